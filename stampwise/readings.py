@@ -1,0 +1,59 @@
+"""What the stages see on a page. Every value that a reader is unsure of is None."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal
+
+from .geometry import Box, Frame
+
+Direction = Literal["entry", "exit"]
+Category = Literal["entry", "exit", "foreign"]
+Kind = Literal["crossing", "refused", "annulled", "other"]
+Mode = Literal["air", "sea", "road", "rail"]
+Authenticity = Literal["ink", "copy", "undetermined"]
+
+
+@dataclass(frozen=True)
+class StampRegion:
+    box: Box
+    angle: float
+    score: float
+
+
+@dataclass(frozen=True)
+class ZoneRegion:
+    """Roughly where an MRZ lies. `pitch` is the distance between its characters, in pixels."""
+
+    frame: Frame
+    pitch: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Portrait:
+    box: Box
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Candidates for the readers, which may still turn some of them down."""
+
+    stamps: tuple[StampRegion, ...] = ()
+    zones: tuple[ZoneRegion, ...] = ()
+    portrait: Portrait | None = None
+
+
+@dataclass(frozen=True)
+class Stamp:
+    box: Box
+    kind: Kind = "crossing"
+    category: Category | None = None
+    country: str | None = None
+    direction: Direction | None = None
+    date: datetime.date | None = None
+    mode: Mode | None = None
+    authenticity: Authenticity = "undetermined"
+    authenticity_reason: str | None = None
+    """Why the verdict is what it is, in words for an auditor."""
+    sticker: bool = False
+    """A printed entry label, which is never a copy."""
