@@ -1,0 +1,12 @@
+"""Failures that a user can mend, each with its exit status."""
+
+import click
+
+SOME_INPUT_UNREADABLE = 1
+INTERRUPTED = 130
+
+
+class SetupError(click.ClickException):
+    """The settings, the servers or the machine keep a command from running."""
+
+    exit_code = 2

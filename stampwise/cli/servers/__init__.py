@@ -1,0 +1,68 @@
+"""A private Postgres and Valkey for each home, shared by the commands that use it.
+
+The first command starts a keeper process, which runs the servers for as long as any command holds a lock on the file
+`users`. The kernel drops the lock of a command that is killed, so the servers cannot be left behind.
+"""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import locks
+from ..children import python_module
+from ..errors import SetupError
+from . import postgres, valkey
+from .folder import Folder
+from .programs import fetch_programs
+
+__all__ = ["Servers", "private_servers"]
+
+
+@dataclass(frozen=True)
+class Servers:
+    database_url: str
+    broker_url: str
+
+
+@contextmanager
+def private_servers(home: Path) -> Iterator[Servers]:
+    """Start or join the servers of `home`. The last command to leave waits until they have stopped."""
+    folder = Folder.make(home)
+    with folder.users.open("ab") as membership:
+        try:
+            with locks.hold(folder.gate) as gate:
+                locks.wait(membership, shared=True)
+                _ensure_keeper(folder, gate.fileno())
+                sockets = folder.sockets.readlink()
+            yield Servers(postgres.url(sockets), valkey.url(sockets))
+        finally:
+            with locks.hold(folder.gate):
+                last = locks.take(membership)
+                membership.close()
+                if last:
+                    locks.hold(folder.keeper).close()
+
+
+def _ensure_keeper(folder: Folder, gate: int) -> None:
+    with folder.keeper.open("ab") as alive:
+        if not locks.take(alive):
+            return
+        # The keeper inherits both locks, so the gate stays shut until the servers answer, even if we die.
+        inherited = (alive.fileno(), gate)
+        command = python_module(f"{__name__}.keeper", str(folder.path), str(fetch_programs()), *map(str, inherited))
+        with folder.log.open("wb") as log:
+            answer = subprocess.run(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                pass_fds=inherited,
+                start_new_session=True,
+                cwd="/",
+                check=False,
+            )
+    if answer.stdout != b"ready\n":
+        last_lines = "\n".join(folder.log.read_text(errors="replace").splitlines()[-10:])
+        raise SetupError(f"The private servers did not start. {folder.log} ends with:\n{last_lines}")
