@@ -1,0 +1,117 @@
+"""Every setting, read from `STAMPWISE_*` environment variables."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Self
+
+import platformdirs
+from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+PREFIX = "STAMPWISE_"
+
+
+class SettingsError(Exception):
+    """A setting has a wrong value. The message names the variable and never repeats a password."""
+
+
+def default_home() -> Path:
+    if os.geteuid() == 0:
+        # Postgres refuses to run as root, and its own account cannot enter root's home.
+        return Path("/var/lib/stampwise")
+    return platformdirs.user_data_path("stampwise")
+
+
+class Settings(BaseSettings):
+    """See docs/settings.md."""
+
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True, hide_input_in_errors=True)
+
+    home: Path = Field(default_factory=default_home)
+    database_url: str | None = Field(default=None, repr=False)
+    broker_url: str | None = Field(default=None, repr=False)
+    blob_folder: Path | None = None
+    home_country: str | None = None
+    """None stands for the Schengen area."""
+
+    workers: int = Field(default_factory=lambda: os.cpu_count() or 1, ge=1, le=1024)
+    window: int = Field(default=3, ge=1, le=100)
+    """Pages in flight for each worker process."""
+    lease_seconds: int = Field(default=60, ge=1, le=86_400)
+
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=0, le=65_535)
+    trusted_hosts: Annotated[tuple[str, ...], NoDecode] = ("localhost", "127.0.0.1", "[::1]")
+    https: bool = False
+    """Whether browsers reach the dashboard through a proxy that adds TLS."""
+    max_upload_mb: int = Field(default=2048, ge=1)
+
+    @classmethod
+    def load(cls) -> Self:
+        """Read the environment, or raise `SettingsError`."""
+        try:
+            return cls()
+        except ValidationError as error:
+            problems = [
+                "".join(f"{PREFIX}{str(name).upper()}: " for name in problem["loc"][:1])
+                + problem["msg"].removeprefix("Value error, ")
+                for problem in error.errors()
+            ]
+            raise SettingsError("\n".join(problems)) from None
+
+    def environment(self) -> dict[str, str]:
+        """The variables from which a child process loads these same settings."""
+        return {
+            PREFIX + name.upper(): ",".join(value) if isinstance(value, tuple) else str(value)
+            for name, value in self
+            if value is not None
+        }
+
+    @property
+    def blobs(self) -> Path:
+        return self.blob_folder or self.home / "blobs"
+
+    @field_validator("home", "blob_folder")
+    @classmethod
+    def _make_absolute(cls, folder: Path | None) -> Path | None:
+        return folder and folder.expanduser().absolute()
+
+    @field_validator("database_url")
+    @classmethod
+    def _check_database_url(cls, url: str | None) -> str | None:
+        if url and not re.match(r"postgres(ql)?(\+\w+)?://", url):
+            raise ValueError("must look like postgresql://user:password@host/database")
+        return url
+
+    @field_validator("broker_url")
+    @classmethod
+    def _check_broker_url(cls, url: str | None) -> str | None:
+        if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
+            raise ValueError("must look like redis://host:6379/0, rediss://host:6379/0 or redis+socket:///path")
+        return url
+
+    @field_validator("home_country")
+    @classmethod
+    def _check_country(cls, code: str | None) -> str | None:
+        if code is None or code.lower() == "schengen":
+            return None
+        if not re.fullmatch(r"[A-Za-z]{3}", code):
+            raise ValueError("must be a three-letter country code such as GBR, or unset for the Schengen area")
+        return code.upper()
+
+    @field_validator("trusted_hosts", mode="before")
+    @classmethod
+    def _split_hosts(cls, hosts: object) -> object:
+        if isinstance(hosts, str):
+            hosts = hosts.replace(",", " ").split()
+        if not hosts:
+            # Flask takes an empty list to mean that every host is trusted.
+            raise ValueError("must name at least one host")
+        return hosts
+
+    @model_validator(mode="after")
+    def _check_servers(self) -> Self:
+        if (self.database_url is None) != (self.broker_url is None):
+            raise ValueError(f"Set both {PREFIX}DATABASE_URL and {PREFIX}BROKER_URL, or neither for private servers")
+        return self

@@ -1,0 +1,120 @@
+"""The connection to Postgres, its locks and its wake-up calls."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import IntEnum
+from importlib import resources
+from typing import Any, Self
+
+from sqlalchemy import Connection, Engine, create_engine, func, make_url, select
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session
+
+from ..settings import PREFIX, Settings, SettingsError
+from .blobs import Blobs
+
+DISPATCHER_CHANNEL = "stampwise_dispatcher"
+
+
+class Lock(IntEnum):
+    """The first key of each advisory lock, chosen not to meet another program's."""
+
+    MIGRATION = 0x5357_0000
+    SETUP = 0x5357_0001
+    ADMISSION = 0x5357_0002
+    GROUPING = 0x5357_0003
+    BATCH = 0x5357_0004
+    DISPATCHER = 0x5357_0005
+    WORKER = 0x5357_0006
+
+
+@dataclass(frozen=True)
+class Store:
+    """The database and the blob folder. Threads may share one; a forked process needs its own."""
+
+    settings: Settings
+    engine: Engine
+    blobs: Blobs
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        with Session(self.engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Session]:
+        """For reading: every query sees the same moment."""
+        with Session(self.engine.execution_options(isolation_level="REPEATABLE READ")) as session:
+            yield session
+
+    @contextmanager
+    def own_connection(self) -> Iterator[Connection]:
+        """A connection that never returns to the pool, so that its locks and subscriptions end with it."""
+        with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            try:
+                yield connection
+            finally:
+                connection.invalidate()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def connect(settings: Settings, **engine_options: Any) -> Store:
+    """Open the store. No connection is made until one is needed."""
+    try:
+        url = make_url(settings.database_url or "").set(drivername="postgresql+psycopg2")
+    except (ArgumentError, ValueError):
+        raise SettingsError(f"{PREFIX}DATABASE_URL: is not a valid URL") from None
+    engine = create_engine(
+        url,
+        pool_pre_ping=True,
+        hide_parameters=True,  # they are holders' data, and exceptions end up in logs
+        connect_args={"connect_timeout": 10, "application_name": "stampwise", "keepalives_idle": 30},
+        **engine_options,
+    )
+    return Store(settings, engine, Blobs(settings.blobs))
+
+
+def migrate(store: Store) -> None:
+    """Bring the schema up to date, or raise `SettingsError`. Any number of processes may call this at once."""
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    try:
+        with store.transaction() as session:
+            lock(session, Lock.MIGRATION)
+            config = Config(attributes={"connection": session.connection()})
+            config.set_main_option("script_location", str(resources.files("stampwise.migrations")).replace("%", "%%"))
+            command.upgrade(config, "head")
+    except DBAPIError as error:
+        raise SettingsError(f"Cannot use the database of {PREFIX}DATABASE_URL: {cause(error)}") from None
+    except CommandError as error:
+        raise SettingsError(f"The database belongs to a newer stampwise or to another program. {error}") from None
+
+
+def cause(error: DBAPIError) -> str:
+    """The first line of a database error. Those after it can quote rows."""
+    return str(error.orig).partition("\n")[0]
+
+
+def lock(session: Session, name: Lock) -> None:
+    """Wait for a lock, and hold it until the transaction ends."""
+    session.execute(select(func.pg_advisory_xact_lock(int(name), 0)))
+
+
+def try_lock(session: Session, name: Lock, key: int = 0) -> bool:
+    return bool(session.scalar(select(func.pg_try_advisory_xact_lock(int(name), key))))
+
+
+def wake_dispatchers(session: Session | Connection) -> None:
+    """Takes effect when the transaction commits."""
+    session.execute(select(func.pg_notify(DISPATCHER_CHANNEL, "")))

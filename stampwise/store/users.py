@@ -1,0 +1,107 @@
+"""Accounts, and the one-time link that creates the first of them."""
+
+import datetime
+import functools
+import hashlib
+import secrets
+from dataclasses import dataclass
+from typing import Literal, cast
+
+from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from . import tables
+from .database import Lock, Store, lock
+
+Role = Literal["administrator", "auditor", "uploader"]
+
+LINK_LIFETIME = datetime.timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class User:
+    id: int
+    name: str
+    role: Role
+    login_id: str
+    """Random, for the session cookie."""
+
+
+def issue_setup_token(store: Store) -> str | None:
+    """A token for the link that creates the administrator, or None once there is an account."""
+    token = secrets.token_urlsafe()
+    with store.transaction() as session:
+        lock(session, Lock.SETUP)
+        if session.scalar(select(exists(tables.User))):
+            return None
+        expiry = func.now() + LINK_LIFETIME
+        session.add(tables.Invitation(token_digest=_digest(token), role="administrator", expires_at=expiry))
+    return token
+
+
+def is_setup_token(store: Store, token: str) -> bool:
+    with store.transaction() as session:
+        return _is_invited(session, token)
+
+
+def create_administrator(store: Store, token: str, name: str, password: str) -> User | None:
+    """Spend the token and every other one. Returns None if it is wrong, expired or spent."""
+    with store.transaction() as session:
+        lock(session, Lock.SETUP)
+        if not _is_invited(session, token):
+            return None
+        session.execute(delete(tables.Invitation))
+        row = tables.User(
+            name=name,
+            role="administrator",
+            password_hash=generate_password_hash(password),
+            login_id=secrets.token_urlsafe(),
+        )
+        session.add(row)
+        session.flush()
+        return _user(row)
+
+
+def authenticate(store: Store, name: str, password: str) -> User | None:
+    row = _find(store, func.lower(tables.User.name) == func.lower(name)) if name.isprintable() else None
+    # An unknown name costs as much time as a wrong password, so that the answer does not reveal who has an account.
+    matches = check_password_hash(row.password_hash if row else _decoy_hash(), password)
+    return _user(row) if row and matches else None
+
+
+def load_user(store: Store, login_id: str) -> User | None:
+    row = _find(store, tables.User.login_id == login_id)
+    return _user(row) if row else None
+
+
+def secret_key(store: Store) -> str:
+    """The key that signs cookies, generated on first use and shared by all web processes."""
+    with store.transaction() as session:
+        new_key = insert(tables.SiteValue).values(name="secret-key", value=secrets.token_hex())
+        session.execute(new_key.on_conflict_do_nothing())
+        return str(session.get_one(tables.SiteValue, "secret-key").value)
+
+
+def _find(store: Store, condition: ColumnElement[bool]) -> tables.User | None:
+    with store.transaction() as session:
+        return session.scalar(select(tables.User).where(condition, tables.User.disabled_at.is_(None)))
+
+
+def _is_invited(session: Session, token: str) -> bool:
+    valid = exists().where(tables.Invitation.token_digest == _digest(token), tables.Invitation.expires_at > func.now())
+    return bool(session.scalar(select(valid)))
+
+
+def _user(row: tables.User) -> User:
+    return User(row.id, row.name, cast(Role, row.role), row.login_id)
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+@functools.cache
+def _decoy_hash() -> str:
+    return generate_password_hash(secrets.token_hex())
