@@ -18,25 +18,34 @@ from .folder import Folder
 
 
 @contextmanager
-def running_servers(folder: Folder, programs: Path) -> Iterator[tuple[Child, ...]]:
+def socket_folder(link: Path) -> Iterator[Path]:
+    """A folder that only the servers' account can enter, with `link` pointing at it."""
+    if link.is_symlink():  # the last keeper was killed
+        with suppress(OSError):
+            link.readlink().rmdir()
+        link.unlink()
     # TMPDIR may be too long for a socket, or closed to the servers' account.
-    with locks.hold(folder.running) as running, tempfile.TemporaryDirectory(prefix="stampwise-", dir="/tmp") as name:
-        sockets = Path(name)
-        hand_over(sockets, server_user())
-        folder.sockets.unlink(missing_ok=True)
-        folder.sockets.symlink_to(sockets)
+    with tempfile.TemporaryDirectory(prefix="stampwise-", dir="/tmp") as name:
+        hand_over(Path(name), server_user())
+        link.symlink_to(name)
+        yield Path(name)
+    link.unlink()
+
+
+@contextmanager
+def running_servers(folder: Folder, programs: Path) -> Iterator[tuple[Child, ...]]:
+    with locks.hold(folder.running) as running, socket_folder(folder.sockets) as sockets:
         if not folder.data.exists():
             postgres.create_cluster(programs, folder.data)
         with (
             postgres.server(programs, folder.data, sockets, running.fileno()) as database,
-            valkey.server(programs, sockets) as broker,
+            valkey.server(programs, sockets, running.fileno()) as broker,
         ):
             while not (postgres.answers(programs, sockets) and valkey.answers(sockets)):
                 if not (database.running and broker.running):
                     sys.exit(1)
                 time.sleep(0.02)
             yield database, broker
-        folder.sockets.unlink()
 
 
 def keep(folder: Folder, programs: Path, *, alive: int, gate: int) -> None:

@@ -13,11 +13,22 @@ def url(sockets: Path) -> str:
     return f"redis+socket://{sockets / SOCKET}"
 
 
-def server(programs: Path, sockets: Path) -> Child:
-    settings = {"port": "0", "unixsocket": str(sockets / SOCKET), "unixsocketperm": "700", "save": ""}
+def server(programs: Path, sockets: Path, lock: int) -> Child:
+    settings = {
+        "port": "0",
+        "unixsocket": str(sockets / SOCKET),
+        "unixsocketperm": "700",
+        "save": "",
+        "loglevel": "warning",
+    }
     options = [word for name, value in settings.items() for word in (f"--{name}", value)]
     return Child(
-        "Valkey server", [programs / "valkey-server", *options], cwd=sockets, stdout=sys.stderr, **run_as(server_user())
+        "Valkey server",
+        [programs / "valkey-server", *options],
+        cwd=sockets,
+        stdout=sys.stderr,
+        pass_fds=[lock],
+        **run_as(server_user()),
     )
 
 

@@ -1,0 +1,37 @@
+"""Helpers for tests that watch real processes."""
+
+import time
+from contextlib import suppress
+
+import psutil
+
+DEADLINE = 120
+
+
+def eventually(condition):
+    """Return the first true value of `condition()`."""
+    deadline = time.monotonic() + DEADLINE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1)
+    return value
+
+
+def alive(processes):
+    """Those of `processes` that still run. A container may have nobody who buries the dead ones."""
+    running = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                running.append(process)
+    return running
+
+
+def postmaster_of(home):
+    return psutil.Process(int((home / "servers/postgres/postmaster.pid").read_text().split()[0]))
+
+
+def server_processes(home):
+    """The keeper of `home`, and then its descendants."""
+    keeper = postmaster_of(home).parent()
+    return [keeper, *keeper.children(recursive=True)]
