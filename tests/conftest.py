@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from contextlib import contextmanager
 
 import kombu
 import pytest
@@ -28,39 +29,40 @@ def servers(tmp_path_factory):
         yield running
 
 
-@pytest.fixture(scope="session")
-def create_database(servers):
-    """A function that copies a template, by default Postgres's empty one, and returns the copy's URL."""
+@contextmanager
+def copy_of(template, servers):
+    """The URL of a new database, which is dropped afterwards."""
     engine = sa.create_engine(servers.database_url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool)
-
-    def create(template="template0"):
-        name = f"test_{uuid.uuid4().hex}"
-        with engine.connect() as connection:
-            connection.exec_driver_sql(f"create database {name} template {template}")
-            connection.exec_driver_sql(f"alter database {name} set synchronous_commit = off")
-        return engine.url.set(database=name).render_as_string()
-
-    return create
+    name = f"test_{uuid.uuid4().hex}"
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"create database {name} template {template}")
+    yield engine.url.set(database=name).render_as_string()
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"drop database {name} with (force)")
 
 
 @pytest.fixture(scope="session")
-def migrated_template(servers, create_database):
-    with connect(Settings(database_url=create_database(), broker_url=servers.broker_url)) as store:
-        migrate(store)
-        return store.engine.url.database
+def migrated_template(servers):
+    with copy_of("template0", servers) as url:
+        with connect(Settings(database_url=url, broker_url=servers.broker_url)) as store:
+            migrate(store)
+        yield store.engine.url.database
 
 
 @pytest.fixture
-def settings(servers, create_database, migrated_template, tmp_path):
+def empty_database_url(servers):
+    """A database with no tables."""
+    with copy_of("template0", servers) as url:
+        yield url
+
+
+@pytest.fixture
+def settings(servers, migrated_template, tmp_path):
     """Settings for a migrated database with no rows, an empty broker and a home of the test's own."""
     with kombu.Connection(servers.broker_url) as broker:
         broker.default_channel.client.flushall()
-    return Settings(
-        home=tmp_path / "home",
-        database_url=create_database(migrated_template),
-        broker_url=servers.broker_url,
-        workers=1,
-    )
+    with copy_of(migrated_template, servers) as url:
+        yield Settings(home=tmp_path / "home", database_url=url, broker_url=servers.broker_url, workers=1)
 
 
 @pytest.fixture
