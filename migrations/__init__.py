@@ -1,0 +1,1 @@
+"""Alembic migrations. Every command that uses the database runs them first."""

@@ -3,11 +3,11 @@
 import hashlib
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
-
-CHUNK_BYTES = 1 << 20
+from typing import BinaryIO
 
 
 @dataclass(frozen=True)
@@ -17,31 +17,35 @@ class Blobs:
     def path(self, digest: str) -> Path:
         return self.folder / digest[:2] / digest
 
-    def put(self, content: IO[bytes]) -> str:
-        """Store a stream and return its digest. A blob is whole and on disk before it has its name."""
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=self.folder, prefix="incoming-")
-        checksum = hashlib.sha256()
-        try:
-            with os.fdopen(descriptor, "wb") as copy:
-                while chunk := content.read(CHUNK_BYTES):
-                    checksum.update(chunk)
-                    copy.write(chunk)
-                path = self.path(checksum.hexdigest())
-                if not path.exists():
-                    copy.flush()
-                    os.fsync(descriptor)
-                    _move_durably(Path(draft), path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+    def put(self, content: bytes) -> str:
+        """Store the content unless it is there, and return its digest. A blob is on disk before it has its name."""
+        path = self.path(hashlib.sha256(content).hexdigest())
+        if not path.exists():
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with atomic_file(path) as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            _sync_folder(path.parent)
         return path.name
 
 
-def _move_durably(draft: Path, path: Path) -> None:
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    draft.replace(path)
-    folder = os.open(path.parent, os.O_RDONLY)
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """Write a file that only its owner can read, and that appears whole or not at all."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix="draft-")
     try:
-        os.fsync(folder)
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+        Path(draft).replace(path)
     finally:
-        os.close(folder)
+        Path(draft).unlink(missing_ok=True)
+
+
+def _sync_folder(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

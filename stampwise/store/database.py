@@ -49,9 +49,9 @@ class Store:
             yield session
 
     @contextmanager
-    def own_connection(self) -> Iterator[Connection]:
+    def own_connection(self, isolation_level: str = "AUTOCOMMIT") -> Iterator[Connection]:
         """A connection that never returns to the pool, so that its locks and subscriptions end with it."""
-        with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        with self.engine.connect().execution_options(isolation_level=isolation_level) as connection:
             try:
                 yield connection
             finally:
@@ -101,9 +101,14 @@ def migrate(store: Store) -> None:
         raise SettingsError(f"The database belongs to a newer stampwise or to another program. {error}") from None
 
 
-def cause(error: DBAPIError) -> str:
-    """The first line of a database error. Those after it can quote rows."""
-    return str(error.orig).partition("\n")[0]
+def cause(error: Exception) -> str:
+    """The first line of a server's error. Those after it can quote rows."""
+    return str(getattr(error, "orig", error)).partition("\n")[0]
+
+
+def driver_connection(connection: Connection) -> Any:
+    """psycopg2's own connection, which `select` can wait on."""
+    return connection.connection.driver_connection
 
 
 def lock(session: Session, name: Lock) -> None:

@@ -34,7 +34,7 @@ def issue_setup_token(store: Store) -> str | None:
     token = secrets.token_urlsafe()
     with store.transaction() as session:
         lock(session, Lock.SETUP)
-        if session.scalar(select(exists(tables.User))):
+        if _has_users(session):
             return None
         expiry = func.now() + LINK_LIFETIME
         session.add(tables.Invitation(token_digest=_digest(token), role="administrator", expires_at=expiry))
@@ -76,6 +76,17 @@ def load_user(store: Store, login_id: str) -> User | None:
     return _user(row) if row else None
 
 
+def any_user(store: Store) -> bool:
+    with store.transaction() as session:
+        return _has_users(session)
+
+
+def end_sessions(store: Store, user: User) -> None:
+    """Make every cookie that the user was given worthless."""
+    with store.transaction() as session:
+        session.get_one(tables.User, user.id).login_id = secrets.token_urlsafe()
+
+
 def secret_key(store: Store) -> str:
     """The key that signs cookies, generated on first use and shared by all web processes."""
     with store.transaction() as session:
@@ -87,6 +98,10 @@ def secret_key(store: Store) -> str:
 def _find(store: Store, condition: ColumnElement[bool]) -> tables.User | None:
     with store.transaction() as session:
         return session.scalar(select(tables.User).where(condition, tables.User.disabled_at.is_(None)))
+
+
+def _has_users(session: Session) -> bool:
+    return session.scalar(select(tables.User.id).limit(1)) is not None
 
 
 def _is_invited(session: Session, token: str) -> bool:

@@ -6,7 +6,7 @@ A page is content: it is stored and read once, however often it is sent. A place
 import datetime
 from enum import IntEnum, StrEnum
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, case, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from .base import Base, Counter, Flag, Id, Json, Now
@@ -54,6 +54,8 @@ class Bundle(Base):
     """The folder or upload within which one holder's booklets make one case."""
     closed: Mapped[Flag]
     page_count: Mapped[Counter]
+    known_count: Mapped[Counter]
+    """How many of its pages were already stored."""
     read_count: Mapped[Counter]
     """The pages before this position have all finished."""
     grouped_count: Mapped[Counter]
@@ -71,7 +73,7 @@ class File(Base):
 
     digest: Mapped[str] = mapped_column(primary_key=True)
     size: Mapped[int | None]
-    """Null for a file that could not even be copied. It has no blob, and its digest is that of its name."""
+    """Null for a file whose content could not be had. It has no blob, and its digest is that of its name."""
     created_at: Mapped[Now]
 
 
@@ -107,6 +109,10 @@ class Page(Base):
     finished_at: Mapped[datetime.datetime | None]
     fresh: Mapped[Flag]
     """Finished, and its bundles have not been told."""
+
+
+REPORTED_NUMBER = case((Page.attempt > 0, Page.number))
+"""For a finished page: its number, or null if it stands for a file that was refused at intake."""
 
 
 class Placement(Base):

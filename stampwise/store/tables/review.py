@@ -18,8 +18,8 @@ class Case(Base):
 
     id: Mapped[Id]
     name: Mapped[str]
-    state: Mapped[str] = mapped_column(server_default="processing")
-    rank: Mapped[Counter]
+    state: Mapped[str]
+    rank: Mapped[int]
     """The place in the review queue, lowest first."""
     due: Mapped[Flag]
     """Its pages, corrections or reference data have changed since it was assessed."""
@@ -44,7 +44,8 @@ class Booklet(Base):
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id", ondelete="CASCADE"), index=True)
     shares_bundle: Mapped[bool]
     """It was cut from a bundle of several, where a missed data page would put a stranger's pages in it."""
-    has_data_page: Mapped[bool]
+    key_page_id: Mapped[int | None] = mapped_column(ForeignKey("pages.id", ondelete="SET NULL"), index=True)
+    """The page by which it is known when it is sent again: its data page, or else its first readable one."""
     document_number: Mapped[str | None] = mapped_column(index=True)
     issuer: Mapped[str | None]
 
@@ -58,6 +59,11 @@ class BookletPage(Base):
     position: Mapped[int] = mapped_column(primary_key=True)
     page_id: Mapped[int] = mapped_column(ForeignKey("pages.id", ondelete="CASCADE"), index=True)
     file_name: Mapped[str]
+    error: Mapped[str | None]
+    """Why it was unreadable when the booklet was formed.
+
+    A later success does not clear this, because the page could then prove to be a stranger's data page.
+    """
 
 
 class Trip(Base):

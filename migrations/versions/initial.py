@@ -1,0 +1,371 @@
+"""Create the tables."""
+
+import datetime
+
+import sqlalchemy as sa
+from alembic import op
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "files",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger()),
+        _now("created_at"),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_table(
+        "invitations",
+        sa.Column("token_digest", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("token_digest"),
+    )
+    op.create_table(
+        "site_values",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", JSONB, nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "users",
+        _id(),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=False),
+        sa.Column("login_id", sa.Text(), nullable=False),
+        _now("created_at"),
+        sa.Column("disabled_at", sa.DateTime(timezone=True)),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("login_id"),
+    )
+    op.create_index("users_name_key", "users", [sa.literal_column("lower(name)")], unique=True)
+    op.create_table(
+        "watchlists",
+        _id(),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("edition_digest", sa.Text(), nullable=False),
+        _now("imported_at"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("name"),
+    )
+    op.create_table(
+        "api_tokens",
+        _id(),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("token_digest", sa.Text(), nullable=False),
+        _now("created_at"),
+        sa.Column("last_used_at", sa.DateTime(timezone=True)),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("token_digest"),
+    )
+    op.create_index("api_tokens_user_id_idx", "api_tokens", ["user_id"])
+    op.create_table(
+        "batches",
+        _id(),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.BigInteger()),
+        _now("created_at"),
+        sa.Column("closed_at", sa.DateTime(timezone=True)),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("batches_open_idx", "batches", ["id"], postgresql_where=sa.text("closed_at IS NULL"))
+    op.create_table(
+        "cases",
+        _id(),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("rank", sa.BigInteger(), nullable=False),
+        sa.Column("due", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("version", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("merge_key", sa.Text()),
+        sa.Column("holder", JSONB),
+        sa.Column("holder_name", sa.Text()),
+        sa.Column("nationality", sa.Text()),
+        sa.Column("page_count", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("claimed_by", sa.BigInteger()),
+        sa.Column("claimed_until", sa.DateTime(timezone=True)),
+        _now("created_at"),
+        sa.Column("assessed_at", sa.DateTime(timezone=True)),
+        sa.ForeignKeyConstraint(["claimed_by"], ["users.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("cases_created_at_idx", "cases", ["created_at"])
+    op.create_index("cases_due_idx", "cases", ["id"], postgresql_where=sa.text("due"))
+    op.create_index("cases_holder_name_idx", "cases", ["holder_name"])
+    op.create_index("cases_merge_key_idx", "cases", ["merge_key"])
+    op.create_index("cases_nationality_idx", "cases", ["nationality"])
+    op.create_index("cases_queue_idx", "cases", ["rank", "id"])
+    op.create_index("cases_state_idx", "cases", ["state", "rank", "id"])
+    op.create_table(
+        "erasures",
+        _id(),
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger()),
+        _now("at"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("case_id"),
+    )
+    op.create_table(
+        "pages",
+        _id(),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("priority", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("stage", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("attempt", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("starts", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("started", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("lease_until", sa.DateTime(timezone=True)),
+        sa.Column("error", sa.Text()),
+        sa.Column("finished_at", sa.DateTime(timezone=True)),
+        sa.Column("fresh", sa.Boolean(), server_default="false", nullable=False),
+        sa.ForeignKeyConstraint(["digest"], ["files.digest"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("digest", "number"),
+    )
+    op.create_index(
+        "pages_finished_at_idx", "pages", ["finished_at"], postgresql_where=sa.text("finished_at IS NOT NULL")
+    )
+    op.create_index("pages_fresh_idx", "pages", ["id"], postgresql_where=sa.text("fresh"))
+    op.create_index(
+        "pages_queued_idx",
+        "pages",
+        [sa.literal_column("priority DESC"), "id"],
+        postgresql_where=sa.text("state = 'queued'"),
+    )
+    op.create_index("pages_running_idx", "pages", ["id"], postgresql_where=sa.text("state = 'running'"))
+    op.create_table(
+        "trail",
+        _id(),
+        _now("at"),
+        sa.Column("user_id", sa.BigInteger()),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("case_id", sa.BigInteger()),
+        sa.Column("details", JSONB),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("trail_at_idx", "trail", ["at"])
+    op.create_index("trail_case_id_idx", "trail", ["case_id"])
+    op.create_index("trail_user_id_idx", "trail", ["user_id"])
+    op.create_table(
+        "watchlist_entries",
+        _id(),
+        sa.Column("watchlist_id", sa.BigInteger(), nullable=False),
+        sa.Column("value", JSONB, nullable=False),
+        sa.Column("match_keys", ARRAY(Text()), nullable=False),
+        sa.ForeignKeyConstraint(["watchlist_id"], ["watchlists.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("watchlist_entries_match_keys_idx", "watchlist_entries", ["match_keys"], postgresql_using="gin")
+    op.create_index("watchlist_entries_watchlist_id_idx", "watchlist_entries", ["watchlist_id"])
+    op.create_table(
+        "booklets",
+        _id(),
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("shares_bundle", sa.Boolean(), nullable=False),
+        sa.Column("key_page_id", sa.BigInteger()),
+        sa.Column("document_number", sa.Text()),
+        sa.Column("issuer", sa.Text()),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["key_page_id"], ["pages.id"], ondelete="SET NULL"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("booklets_case_id_idx", "booklets", ["case_id"])
+    op.create_index("booklets_document_number_idx", "booklets", ["document_number"])
+    op.create_index("booklets_key_page_id_idx", "booklets", ["key_page_id"])
+    op.create_table(
+        "bundles",
+        _id(),
+        sa.Column("batch_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("closed", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("page_count", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("known_count", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("read_count", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("grouped_count", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("due", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("pending_case_id", sa.BigInteger()),
+        sa.ForeignKeyConstraint(["batch_id"], ["batches.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["pending_case_id"], ["cases.id"], ondelete="SET NULL"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("bundles_batch_id_idx", "bundles", ["batch_id"])
+    op.create_index("bundles_due_idx", "bundles", ["id"], postgresql_where=sa.text("due"))
+    op.create_index("bundles_pending_case_id_idx", "bundles", ["pending_case_id"])
+    op.create_table(
+        "corrections",
+        _id(),
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("page_id", sa.BigInteger()),
+        sa.Column("box", JSONB),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("value", JSONB, nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        _now("created_at"),
+        sa.Column("withdrawn_at", sa.DateTime(timezone=True)),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("corrections_case_id_idx", "corrections", ["case_id"])
+    op.create_index("corrections_page_id_idx", "corrections", ["page_id"])
+    op.create_table(
+        "decisions",
+        _id(),
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("fingerprints", JSONB, nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        _now("created_at"),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("decisions_case_id_idx", "decisions", ["case_id"])
+    op.create_table(
+        "designs",
+        _id(),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("country", sa.Text()),
+        sa.Column("direction", sa.Text()),
+        sa.Column("is_reference", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("crop_digest", sa.Text(), nullable=False),
+        sa.Column("page_id", sa.BigInteger()),
+        sa.Column("box", JSONB),
+        sa.Column("descriptor", sa.LargeBinary(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        _now("created_at"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("designs_page_id_idx", "designs", ["page_id"])
+    op.create_table(
+        "face_templates",
+        _id(),
+        sa.Column("page_id", sa.BigInteger()),
+        sa.Column("entry_id", sa.BigInteger()),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["entry_id"], ["watchlist_entries.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("face_templates_entry_id_idx", "face_templates", ["entry_id"])
+    op.create_index("face_templates_page_id_idx", "face_templates", ["page_id"])
+    op.create_table(
+        "findings",
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("value", JSONB, nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("case_id", "position"),
+    )
+    op.create_index("findings_code_idx", "findings", ["code", "case_id"])
+    op.create_table(
+        "readings",
+        sa.Column("page_id", sa.BigInteger(), nullable=False),
+        sa.Column("stage", sa.BigInteger(), nullable=False),
+        sa.Column("value", JSONB),
+        sa.Column("models", JSONB, nullable=False),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("page_id", "stage"),
+    )
+    op.create_table(
+        "tombstones",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("erasure_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["erasure_id"], ["erasures.id"]),
+        sa.PrimaryKeyConstraint("digest"),
+    )
+    op.create_index("tombstones_erasure_id_idx", "tombstones", ["erasure_id"])
+    op.create_table(
+        "trips",
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("area", sa.Text(), nullable=False),
+        sa.Column("entered", sa.Date()),
+        sa.Column("left", sa.Date()),
+        sa.Column("value", JSONB, nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("case_id", "position"),
+    )
+    op.create_index("trips_area_idx", "trips", ["area"])
+    op.create_table(
+        "booklet_pages",
+        sa.Column("booklet_id", sa.BigInteger(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("page_id", sa.BigInteger(), nullable=False),
+        sa.Column("file_name", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text()),
+        sa.ForeignKeyConstraint(["booklet_id"], ["booklets.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("booklet_id", "position"),
+    )
+    op.create_index("booklet_pages_page_id_idx", "booklet_pages", ["page_id"])
+    op.create_table(
+        "impressions",
+        _id(),
+        sa.Column("page_id", sa.BigInteger(), nullable=False),
+        sa.Column("box", JSONB, nullable=False),
+        sa.Column("design_id", sa.BigInteger()),
+        sa.Column("descriptor", sa.LargeBinary(), nullable=False),
+        sa.Column("clone_keys", ARRAY(BigInteger()), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["design_id"], ["designs.id"], ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("impressions_clone_keys_idx", "impressions", ["clone_keys"], postgresql_using="gin")
+    op.create_index("impressions_design_id_idx", "impressions", ["design_id"])
+    op.create_index("impressions_page_id_idx", "impressions", ["page_id"])
+    op.create_table(
+        "placements",
+        sa.Column("bundle_id", sa.BigInteger(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("page_id", sa.BigInteger(), nullable=False),
+        sa.Column("file_name", sa.Text(), nullable=False),
+        sa.Column("booklet_id", sa.BigInteger()),
+        sa.ForeignKeyConstraint(["booklet_id"], ["booklets.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["bundle_id"], ["bundles.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("bundle_id", "position"),
+    )
+    op.create_index("placements_booklet_id_idx", "placements", ["booklet_id"])
+    op.create_index("placements_page_id_idx", "placements", ["page_id"])
+    op.create_index(
+        "placements_ungrouped_idx", "placements", ["page_id"], postgresql_where=sa.text("booklet_id IS NULL")
+    )
+    op.execute("""
+        CREATE FUNCTION refuse_trail_change() RETURNS trigger LANGUAGE plpgsql
+        AS $$ BEGIN RAISE EXCEPTION 'the trail is append-only'; END $$
+    """)
+    op.execute("""
+        CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON trail
+        EXECUTE FUNCTION refuse_trail_change()
+    """)
+
+
+def _id() -> sa.Column[int]:
+    return sa.Column("id", sa.BigInteger(), sa.Identity(), nullable=False)
+
+
+def _now(name: str) -> sa.Column[datetime.datetime]:
+    return sa.Column(name, sa.DateTime(timezone=True), server_default=sa.func.now(), nullable=False)

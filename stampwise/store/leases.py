@@ -1,0 +1,170 @@
+"""The queue of pages: who may work on which, and until when.
+
+Every write by a worker is fenced by the page's attempt number and stage, so a stale or repeated task changes nothing.
+"""
+
+import datetime
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, bindparam, func, insert, literal, select, true, update
+from sqlalchemy.orm import Session
+
+from .database import DISPATCHER_CHANNEL, Lock, Store, lock, wake_dispatchers
+from .presence import count_running
+from .tables import Page, PageState, Reading, Stage
+
+MAX_STARTS = 3
+KILLS_WORKERS = f"reading this page stopped a worker or ran out of time, {MAX_STARTS} times over"
+
+
+class Ticket(NamedTuple):
+    """The right to run one stage of one page."""
+
+    page_id: int
+    attempt: int
+    stage: Stage
+
+
+@dataclass(frozen=True)
+class Work:
+    digest: str
+    number: int
+    readings: dict[Stage, Any]
+    """What the earlier stages stored, as JSON values."""
+
+
+_QUEUED = Page.state == PageState.QUEUED
+_RUNNING = Page.state == PageState.RUNNING
+_RELEASED = {"started": False, "lease_until": None}
+_FINISHED = {**_RELEASED, "starts": 0, "fresh": True, "finished_at": func.now()}
+
+# The statements that run at every stage are built once: building one costs more than running it.
+_HELD = (
+    _RUNNING
+    & (Page.id == bindparam("held_page"))
+    & (Page.attempt == bindparam("held_attempt"))
+    & (Page.stage == bindparam("held_stage"))
+)
+_RENEWED = func.now() + bindparam("lease")
+_START = (
+    update(Page)
+    .where(_HELD, ~Page.started)
+    .values(started=True, starts=Page.starts + 1, lease_until=_RENEWED)
+    .returning(
+        Page.digest,
+        Page.number,
+        select(func.jsonb_object_agg(Reading.stage, Reading.value))
+        .where(Reading.page_id == bindparam("held_page"))
+        .scalar_subquery(),
+    )
+)
+
+
+def _storing(**changes: Any) -> Any:
+    """One statement, and so one transaction, that advances the page and stores the stage's reading."""
+    advanced = update(Page).where(_HELD).values(stage=Page.stage + 1, **changes).returning(Page.id).cte()
+    reading = select(
+        advanced.c.id,
+        bindparam("held_stage"),
+        bindparam("reading", type_=Reading.value.type),
+        bindparam("versions", type_=Reading.models.type),
+    )
+    return insert(Reading).from_select(["page_id", "stage", "value", "models"], reading).returning(Reading.page_id)
+
+
+_ADVANCE = _storing(started=False, starts=0, lease_until=_RENEWED)
+_COMPLETE = _storing(state=PageState.DONE, error=None, **_FINISHED).returning(
+    func.pg_notify(literal(DISPATCHER_CHANNEL), "")
+)
+
+
+def start(store: Store, ticket: Ticket) -> Work | None:
+    """Count a start and renew the lease. Returns None if the ticket is stale or already in use."""
+    row = _run_alone(store, _START, {**_fence(ticket), "lease": _lease(store)})
+    if row is None:
+        return None
+    digest, number, readings = row
+    return Work(digest, number, {Stage(int(stage)): value for stage, value in (readings or {}).items()})
+
+
+def finish(store: Store, ticket: Ticket, reading: Any, versions: dict[str, str]) -> bool:
+    """Store a stage's reading and advance the page. Returns False, having written nothing, if the ticket is stale."""
+    statement = _COMPLETE if ticket.stage == max(Stage) else _ADVANCE
+    values = {**_fence(ticket), "lease": _lease(store), "reading": reading, "versions": versions}
+    return _run_alone(store, statement, values) is not None
+
+
+def fail(store: Store, ticket: Ticket, cause: str) -> None:
+    _change(store, ticket, state=PageState.FAILED, error=cause, **_FINISHED)
+
+
+def expire(store: Store, ticket: Ticket) -> None:
+    """End the lease now, because its worker is known to be dead."""
+    _change(store, ticket, lease_until=func.now())
+
+
+def excuse(store: Store, ticket: Ticket) -> None:
+    """Take back a start that failed through no fault of the page, which is tried again when its lease ends."""
+    _change(store, ticket, starts=0)
+
+
+def admit(store: Store) -> list[Ticket]:
+    """Put back the pages whose leases have ended, and lease the most urgent ones until the window is full."""
+    with store.transaction() as session:
+        lock(session, Lock.ADMISSION)
+        _put_back(session, Page.lease_until <= func.now())
+        in_flight = session.scalars(select(func.count()).where(_RUNNING)).one()
+        room = store.settings.window * count_running(session).workers - in_flight
+        if room <= 0:
+            return []
+        urgent = select(Page.id).where(_QUEUED).order_by(Page.priority.desc(), Page.id).limit(room)
+        chosen = session.scalars(urgent.with_for_update(skip_locked=True, key_share=True)).all()
+        if not chosen:
+            return []
+        leased = session.connection().execute(
+            update(Page)
+            .where(Page.id.in_(chosen))
+            .values(state=PageState.RUNNING, attempt=Page.attempt + 1, lease_until=func.now() + _lease(store))
+            .returning(Page.id, Page.attempt, Page.stage)
+        )
+        return sorted(Ticket(page_id, attempt, Stage(stage)) for page_id, attempt, stage in leased)
+
+
+def recall(store: Store, *, excused: bool) -> None:
+    """Put back every page in flight, whose tasks may be lost. If `excused`, no start counts against a page."""
+    with store.transaction() as session:
+        lock(session, Lock.ADMISSION)
+        if excused:
+            session.connection().execute(update(Page).where(_RUNNING).values(starts=0))
+        _put_back(session, true())
+
+
+def _put_back(session: Session, lapsed: ColumnElement[bool]) -> None:
+    connection = session.connection()
+    rows = connection.execute(
+        update(Page).where(_RUNNING, lapsed).values(state=PageState.QUEUED, **_RELEASED).returning(Page.id, Page.starts)
+    )
+    if killers := [page_id for page_id, starts in rows if starts >= MAX_STARTS]:
+        connection.execute(
+            update(Page).where(Page.id.in_(killers)).values(state=PageState.FAILED, error=KILLS_WORKERS, **_FINISHED)
+        )
+
+
+def _change(store: Store, ticket: Ticket, **changes: Any) -> None:
+    with store.engine.begin() as connection:
+        connection.execute(update(Page).where(_HELD).values(changes), _fence(ticket))
+        wake_dispatchers(connection)
+
+
+def _run_alone(store: Store, statement: Any, values: dict[str, Any]) -> Any:
+    with store.engine.begin() as connection:
+        return connection.execute(statement, values).first()
+
+
+def _fence(ticket: Ticket) -> dict[str, int]:
+    return {"held_page": ticket.page_id, "held_attempt": ticket.attempt, "held_stage": int(ticket.stage)}
+
+
+def _lease(store: Store) -> datetime.timedelta:
+    return datetime.timedelta(seconds=store.settings.lease_seconds)

@@ -1,0 +1,61 @@
+"""The JSON form in which each stage's reading is stored, and the reports that are built from it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import msgspec
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ..geometry import Box
+from ..mrz import Zone
+from ..readings import Layout, Stamp
+from ..report import PageReport
+from .tables import Reading, Stage
+
+Readings = Mapping[Stage, Any]
+
+
+def size_to_json(width: int, height: int) -> Any:
+    return {"width": width, "height": height}
+
+
+def layout_from_json(value: Any) -> Layout:
+    return msgspec.convert(value, Layout)
+
+
+def stamps_from_json(value: Any) -> tuple[Stamp, ...]:
+    return msgspec.convert(value, tuple[Stamp, ...])
+
+
+def zone_to_json(zone: Zone | None) -> Any:
+    """Only what was seen. The fields are parsed again on loading, so they gain from a better parser."""
+    return zone and {"lines": zone.lines, "box": zone.box, "certain": zone.certain}
+
+
+def zone_from_json(value: Any) -> Zone | None:
+    return Zone.from_lines(value["lines"], box=Box(*value["box"]), certain=value["certain"]) if value else None
+
+
+def load_readings(session: Session, page_ids: Collection[int]) -> dict[int, Readings]:
+    """What a report needs of each page's readings."""
+    found: dict[int, dict[Stage, Any]] = defaultdict(dict)
+    query = select(Reading.page_id, Reading.stage, Reading.value).where(
+        Reading.page_id.in_(page_ids), Reading.stage != int(Stage.CLASSIFY_STAMPS)
+    )
+    for page_id, stage, value in session.execute(query):
+        found[page_id][Stage(stage)] = value
+    return {page_id: found[page_id] for page_id in page_ids}
+
+
+def build_report(file_name: str, number: int | None, readings: Readings) -> PageReport:
+    """The report of a page that has been through every stage."""
+    return PageReport(
+        file=file_name,
+        page=number,
+        **readings[Stage.PREPROCESS],
+        mrz=zone_from_json(readings[Stage.READ_MRZ]),
+        portrait=layout_from_json(readings[Stage.SEGMENT]).portrait,
+        stamps=stamps_from_json(readings[Stage.VERIFY_AUTHENTICITY]),
+    )
