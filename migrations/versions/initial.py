@@ -163,7 +163,7 @@ def upgrade() -> None:
         _id(),
         sa.Column("watchlist_id", sa.BigInteger(), nullable=False),
         sa.Column("value", JSONB, nullable=False),
-        sa.Column("match_keys", ARRAY(Text()), nullable=False),
+        sa.Column("match_keys", ARRAY(sa.Text()), nullable=False),
         sa.ForeignKeyConstraint(["watchlist_id"], ["watchlists.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -327,7 +327,7 @@ def upgrade() -> None:
         sa.Column("box", JSONB, nullable=False),
         sa.Column("design_id", sa.BigInteger()),
         sa.Column("descriptor", sa.LargeBinary(), nullable=False),
-        sa.Column("clone_keys", ARRAY(BigInteger()), nullable=False),
+        sa.Column("clone_keys", ARRAY(sa.BigInteger()), nullable=False),
         sa.Column("model", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["design_id"], ["designs.id"], ondelete="SET NULL"),
         sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
