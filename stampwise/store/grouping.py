@@ -10,7 +10,7 @@ from itertools import takewhile
 from sqlalchemy import ColumnElement, delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from ..pages.booklets import data_zone, holder_key, split_booklets
+from ..pages import data_zone, holder_key, split_booklets
 from .database import Lock, Store, try_lock
 from .ranking import new_case, set_state
 from .readings import zone_from_json
@@ -110,9 +110,9 @@ def _form_booklet(session: Session, bundle: Bundle, leaves: Sequence[Leaf]) -> b
 
 def _case_for(session: Session, bundle: Bundle, leaves: Sequence[Leaf]) -> Case:
     """The case of the holder's other booklet from the same origin, or else a new one."""
-    if merge_key := _merge_key(bundle, leaves):
-        if case := session.scalar(select(Case).where(Case.merge_key == merge_key).order_by(Case.id).limit(1)):
-            return case
+    merge_key = _merge_key(bundle, leaves)
+    if merge_key and (shared := session.scalar(select(Case).where(Case.merge_key == merge_key).limit(1))):
+        return shared
     pending_id = bundle.pending_case_id
     case = session.get_one(Case, pending_id) if pending_id else new_case(bundle.name)
     case.name = _case_name(bundle, leaves)

@@ -2,8 +2,7 @@
 
 import cv2
 
-from ..pages.decode import decode_page
-from ..pages.limits import UnreadableError
+from ..pages import UnreadableError, decode_page
 from .database import Store
 from .tables import Page
 

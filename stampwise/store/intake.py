@@ -12,7 +12,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from ..pages.names import storable
-from ..pages.walk import ScanFile
+from ..pages import ScanFile
 from .blobs import Blobs
 from .database import Lock, Store, try_lock, wake_dispatchers
 from .ranking import new_case

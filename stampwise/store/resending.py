@@ -13,7 +13,7 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from ..mrz import Zone
-from ..pages.booklets import is_data_page
+from ..pages import is_data_page
 from .tables import Booklet, BookletPage, Bundle, Placement
 
 

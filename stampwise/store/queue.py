@@ -1,0 +1,106 @@
+"""The review queue: cases, worst first."""
+
+import datetime
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, TypeVarTuple, cast
+
+from sqlalchemy import Select, func, select, tuple_
+from sqlalchemy.orm import Session
+
+from .batches import cases_of_batch
+from .database import Store
+from .ranking import CaseState
+from .tables import Booklet, Case, Finding
+
+Columns = TypeVarTuple("Columns")
+
+
+@dataclass(frozen=True)
+class QueuedCase:
+    id: int
+    name: str
+    state: CaseState
+    holder_name: str | None
+    nationality: str | None
+    document_numbers: tuple[str, ...]
+    page_count: int
+    finding_codes: tuple[str, ...]
+    """Each once, in the order of the findings."""
+    created_at: datetime.datetime
+
+
+@dataclass(frozen=True)
+class QueuePage:
+    cases: list[QueuedCase]
+    next_cursor: str | None
+    """The `after` of the page that follows, if there is one."""
+
+
+def case_queue(
+    store: Store,
+    *,
+    state: CaseState | None = None,
+    batch_id: int | None = None,
+    after: str | None = None,
+    limit: int = 50,
+) -> QueuePage:
+    """One page of the queue. Raises ValueError if `after` is no cursor."""
+    query = _in_batch(select(Case), batch_id).order_by(Case.rank, Case.id).limit(limit + 1)
+    if state:
+        query = query.where(Case.state == state)
+    if after:
+        query = query.where(tuple_(Case.rank, Case.id) > _parse_cursor(after))
+    with store.snapshot() as session:
+        found = session.scalars(query).all()
+        cases = found[:limit]
+        ids = [case.id for case in cases]
+        numbers = _by_case(
+            session,
+            select(Booklet.case_id, Booklet.document_number).where(Booklet.case_id.in_(ids)).order_by(Booklet.id),
+        )
+        codes = _by_case(
+            session, select(Finding.case_id, Finding.code).where(Finding.case_id.in_(ids)).order_by(Finding.position)
+        )
+        return QueuePage(
+            [
+                QueuedCase(
+                    case.id,
+                    case.name,
+                    cast(CaseState, case.state),
+                    case.holder_name,
+                    case.nationality,
+                    tuple(numbers[case.id]),
+                    case.page_count,
+                    tuple(codes[case.id]),
+                    case.created_at,
+                )
+                for case in cases
+            ],
+            f"{cases[-1].rank}_{cases[-1].id}" if len(found) > limit else None,
+        )
+
+
+def count_cases(store: Store, *, batch_id: int | None = None) -> dict[CaseState, int]:
+    """How many cases are in each state that has any, worst first."""
+    query = _in_batch(select(Case.state, func.count()), batch_id).group_by(Case.state).order_by(func.min(Case.rank))
+    with store.snapshot() as session:
+        return {cast(CaseState, state): count for state, count in session.execute(query)}
+
+
+def _in_batch(query: Select[*Columns], batch_id: int | None) -> Select[*Columns]:
+    return query if batch_id is None else query.where(Case.id.in_(cases_of_batch(batch_id)))
+
+
+def _parse_cursor(cursor: str) -> tuple[int, int]:
+    rank, case_id = cursor.split("_")
+    return int(rank), int(case_id)
+
+
+def _by_case(session: Session, query: Select[int, Any]) -> dict[int, list[str]]:
+    """Each case's values, without nulls and repeats."""
+    values: dict[int, list[str]] = defaultdict(list)
+    for case_id, value in session.execute(query):
+        if value and value not in values[case_id]:
+            values[case_id].append(value)
+    return values
