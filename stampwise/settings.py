@@ -9,6 +9,8 @@ import platformdirs
 from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from .mrz.countries import COUNTRIES
+
 PREFIX = "STAMPWISE_"
 
 
@@ -96,7 +98,7 @@ class Settings(BaseSettings):
     def _check_country(cls, code: str | None) -> str | None:
         if code is None or code.lower() == "schengen":
             return None
-        if not re.fullmatch(r"[A-Za-z]{3}", code):
+        if code.upper() not in COUNTRIES:
             raise ValueError("must be a three-letter country code such as GBR, or unset for the Schengen area")
         return code.upper()
 
