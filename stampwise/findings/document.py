@@ -1,0 +1,57 @@
+"""Rules about the machine readable zones."""
+
+from collections.abc import Iterator
+
+from ..mrz import Zone
+from ..report import Region
+from .case import Case
+from .finding import Finding
+
+_WORDS = {
+    "document_number": "the document number",
+    "birth_date": "the date of birth",
+    "expiry_date": "the expiry date",
+    "optional_data": "the personal number",
+    "composite": "the zone as a whole",
+}
+
+
+def mrz_check_failed(case: Case) -> Iterator[Finding]:
+    for region, zone in _zones(case):
+        if zone.certain and not zone.valid:
+            message = f"The {'visa' if zone.is_visa else 'data page'}'s MRZ is clearly printed, but {_faults(zone)}."
+            yield Finding.of("mrz-check-failed", message, [region], about=region.page)
+
+
+def unsure_data_page(case: Case) -> Iterator[Finding]:
+    """An unsure zone whose check digits hold raises nothing, as they vouch for its number and dates."""
+    for booklet in case.booklets:
+        zone, region = booklet.zone, booklet.data_page
+        if zone and not zone.certain and not zone.valid:
+            message = (
+                f"The MRZ was not read with certainty, and as read {_faults(zone)}."
+                if zone.lines
+                else "The MRZ could not be read."
+            )
+            yield Finding.of("needs-reading", message, [region], about=f"mrz {region.page}")
+
+
+def _zones(case: Case) -> Iterator[tuple[Region, Zone]]:
+    """Each data page and each visa once, however often it was scanned."""
+    seen = set()
+    for page, report in case.pages.items():
+        if (zone := report.mrz) and (zone.lines, zone.certain) not in seen:
+            seen.add((zone.lines, zone.certain))
+            yield Region(page, zone.box), zone
+
+
+def _faults(zone: Zone) -> str:
+    faults = [f"{_WORDS[name]} cannot exist" for name in zone.impossible_dates]
+    if zone.failed_checks:
+        *others, last = (_WORDS[name] for name in zone.failed_checks)
+        faults.append(
+            f"the check digits for {', '.join(others)} and {last} are wrong"
+            if others
+            else f"the check digit for {last} is wrong"
+        )
+    return ", and ".join(faults)

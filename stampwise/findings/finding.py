@@ -1,0 +1,41 @@
+"""A reason to look at a case."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, Self, get_args
+
+from ..report import Region
+
+Suspicion = Literal["mrz-check-failed", "copied-stamp", "date-outside-validity", "overstay", "entry-refused"]
+Gap = Literal[
+    "unreadable-file",
+    "no-data-page",
+    "ownership-unsure",
+    "needs-reading",
+    "missing-entry",
+    "missing-exit",
+    "possible-overstay",
+]
+SUSPICIONS: frozenset[str] = frozenset(get_args(Suspicion))
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: Suspicion | Gap
+    kind: Literal["suspicion", "gap"]
+    message: str
+    evidence: tuple[Region, ...]
+    fingerprint: str
+    """Unique in its case, and the same when other models read the same things on the same pages."""
+
+    @classmethod
+    def of(cls, code: Suspicion | Gap, message: str, evidence: Iterable[Region], *, about: object) -> Self:
+        """`about` tells it from others of its code: page ids or dates, and never a box, which models move."""
+        fingerprint = hashlib.sha256(f"{code} {about}".encode()).hexdigest()[:16]
+        kind: Literal["suspicion", "gap"] = "suspicion" if code in SUSPICIONS else "gap"
+        return cls(code, kind, message, tuple(dict.fromkeys(evidence)), fingerprint)
+
+    @property
+    def is_suspicion(self) -> bool:
+        return self.kind == "suspicion"

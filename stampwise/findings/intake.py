@@ -1,0 +1,72 @@
+"""Gaps in the input: files that could not be read, and pages whose owner is not known."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from ..report import PageReport, Region
+from .case import Booklet, Case
+from .finding import Finding
+
+_NOTES = {".csv", ".htm", ".html", ".ini", ".json", ".jsonl", ".log", ".md", ".txt", ".xls", ".xlsx", ".xml"}
+
+
+def unreadable_file(case: Case) -> Iterator[Finding]:
+    for page, report in case.pages.items():
+        if report.error:
+            what = f"Page {report.page} of {report.file}" if (report.page or 1) > 1 else report.file
+            message = f"{what} could not be read: {report.error.rstrip('.')}."
+            yield Finding.of("unreadable-file", message, [Region(page)], about=page)
+
+
+def no_data_page(case: Case) -> Iterator[Finding]:
+    for booklet in case.booklets:
+        if booklet.zone is None and any(not report.error for report in booklet.pages.values()):
+            message = "No data page was found, so it is not known whose pages these are."
+            yield Finding.of("no-data-page", message, [booklet.data_page], about=booklet.data_page.page)
+
+
+def ownership_unsure(case: Case) -> Iterator[Finding]:
+    for booklet in case.booklets:
+        if strays := _stray_stamps(case, booklet):
+            message = (
+                "Stamps are dated outside this passport's validity. It was scanned together with others, "
+                "so their pages may belong to someone else."
+            )
+            yield Finding.of("ownership-unsure", message, strays, about=booklet.data_page.page)
+
+
+def ownership_doubt(case: Case) -> str | None:
+    """Why some of the stamps may not be the holder's. While there is a reason, travel raises no suspicion."""
+    if any(booklet.zone is None for booklet in case.booklets):
+        return "no data page says whose stamps these are"
+    if any(_stray_stamps(case, booklet) for booklet in case.booklets):
+        return "some pages may belong to someone else"
+    if any(map(_is_lost_page, case.pages.values())):
+        return "a page could not be read"
+    if any(map(_has_unexplained_portrait, case.booklets)):
+        return "a page with a portrait but no MRZ may be a visa or another person's data page"
+    return None
+
+
+def _stray_stamps(case: Case, booklet: Booklet) -> list[Region]:
+    if not booklet.shares_bundle:
+        return []
+    by_date = case.outside_validity(booklet)
+    strays = [crossing for crossings in by_date.values() for crossing in crossings]
+    # A foreign stamp's date is easily misread, or is the end of a permitted stay, so one alone shows nothing.
+    if len(by_date) == 1 and all(crossing.abroad for crossing in strays):
+        return []
+    return [crossing.region for crossing in strays]
+
+
+def _is_lost_page(report: PageReport) -> bool:
+    return bool(report.error) and PurePath(report.file).suffix.lower() not in _NOTES
+
+
+def _has_unexplained_portrait(booklet: Booklet) -> bool:
+    """Many passports repeat the portrait on the page beside the data page."""
+    data_page = list(booklet.pages).index(booklet.data_page.page)
+    return any(
+        report.portrait and not report.mrz and abs(position - data_page) > 1
+        for position, report in enumerate(booklet.pages.values())
+    )

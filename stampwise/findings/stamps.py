@@ -1,0 +1,73 @@
+"""Rules about single stamps."""
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import groupby
+
+from ..report import Region
+from ..travel import Crossing
+from .case import Booklet, Case
+from .finding import Finding
+
+
+def copied_stamp(case: Case) -> Iterator[Finding]:
+    for page, report in case.pages.items():
+        if copies := [stamp for stamp in report.stamps if stamp.authenticity == "copy" and not stamp.sticker]:
+            message = (
+                "A stamp on this page looks printed or copied, not made with ink."
+                if len(copies) == 1
+                else f"{len(copies)} stamps on this page look printed or copied, not made with ink."
+            )
+            yield Finding.of("copied-stamp", message, [Region(page, stamp.box) for stamp in copies], about=page)
+
+
+def unread_stamp(case: Case) -> Iterator[Finding]:
+    """Foreign stamps decide nothing, and neither do those from a time when the holder's days did not count."""
+    unread = [crossing for crossing in case.unread_crossings if not case.exemptions.cover(crossing.date or date.max)]
+    for page, group in groupby(unread, key=lambda crossing: crossing.region.page):
+        crossings = list(group)
+        values = " or ".join(name for name in ("country", "direction", "date") if _lacks(crossings, name))
+        stamps = "a stamp" if len(crossings) == 1 else f"{len(crossings)} stamps"
+        message = f"The {values} of {stamps} on this page could not be read, which could change the count of days."
+        yield Finding.of("needs-reading", message, [each.region for each in crossings], about=f"stamps {page}")
+
+
+def date_outside_validity(case: Case) -> Iterator[Finding]:
+    """One date may be misread, and people do leave on expired passports. It takes two dates and an entry.
+
+    In a bundle of several booklets the same dates put the pages' ownership in doubt instead.
+    """
+    for booklet in case.booklets:
+        odd = {} if booklet.shares_bundle else _odd_home_stamps(case, booklet)
+        if not (odd and booklet.zone and booklet.validity):
+            continue
+        expiry, page = booklet.validity[1], booklet.data_page.page
+        late = {day: crossing for day, crossing in odd.items() if day > expiry}
+        if booklet.zone.certain and len(late) > 1 and any(each.direction == "entry" for each in late.values()):
+            message = (
+                f"Stamps are dated {_listed(late)}, after the passport expired on {expiry}. "
+                "Look for an endorsement that extends it."
+            )
+            evidence = [*(crossing.region for crossing in late.values()), booklet.data_page]
+            yield Finding.of("date-outside-validity", message, evidence, about=page)
+        else:
+            message = f"A stamp reads {_listed(odd)}, which does not fit a passport that expires on {expiry}."
+            evidence = [crossing.region for crossing in odd.values()]
+            yield Finding.of("needs-reading", message, evidence, about=f"validity {page}")
+
+
+def _odd_home_stamps(case: Case, booklet: Booklet) -> dict[date, Crossing]:
+    return {
+        day: crossing
+        for day, crossings in case.outside_validity(booklet).items()
+        for crossing in crossings
+        if crossing.area == case.home_area
+    }
+
+
+def _lacks(crossings: list[Crossing], value: str) -> bool:
+    return any(getattr(crossing, "area" if value == "country" else value) is None for crossing in crossings)
+
+
+def _listed(days: dict[date, Crossing]) -> str:
+    return ", ".join(map(str, sorted(days)))
