@@ -1,0 +1,1 @@
+"""The Celery chain that reads pages, and the dispatcher that feeds it."""

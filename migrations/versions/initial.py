@@ -86,6 +86,7 @@ def upgrade() -> None:
         sa.Column("due", sa.Boolean(), server_default="false", nullable=False),
         sa.Column("version", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("merge_key", sa.Text()),
+        sa.Column("home", sa.Text()),
         sa.Column("holder", JSONB),
         sa.Column("holder_name", sa.Text()),
         sa.Column("nationality", sa.Text()),

@@ -1,5 +1,6 @@
 """The connection to Postgres, its locks and its wake-up calls."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -104,6 +105,11 @@ def migrate(store: Store) -> None:
 def cause(error: Exception) -> str:
     """The first line of a server's error. Those after it can quote rows."""
     return str(getattr(error, "orig", error)).partition("\n")[0]
+
+
+def without_message(error: Exception) -> str:
+    """An exception's type and traceback, for a log. Its message could quote a page."""
+    return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
 
 
 def driver_connection(connection: Connection) -> Any:

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from ..pages.names import storable
 from ..pages import ScanFile
+from ..pages.names import storable
 from .blobs import Blobs
 from .database import Lock, Store, try_lock, wake_dispatchers
 from .ranking import new_case

@@ -1,6 +1,7 @@
 """The review queue: cases, worst first."""
 
 import datetime
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, TypeVarTuple, cast
@@ -93,8 +94,9 @@ def _in_batch(query: Select[*Columns], batch_id: int | None) -> Select[*Columns]
 
 
 def _parse_cursor(cursor: str) -> tuple[int, int]:
-    rank, case_id = cursor.split("_")
-    return int(rank), int(case_id)
+    if not (match := re.fullmatch(r"(-?[0-9]{1,18})_([0-9]{1,18})", cursor)):
+        raise ValueError("This is no cursor of the queue.")
+    return int(match[1]), int(match[2])
 
 
 def _by_case(session: Session, query: Select[int, Any]) -> dict[int, list[str]]:

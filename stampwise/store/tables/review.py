@@ -27,6 +27,8 @@ class Case(Base):
     """Raised by every assessment, so that an edit made on an older one can be refused."""
     merge_key: Mapped[str | None] = mapped_column(index=True)
     """A digest of the origin and the holder. Booklets with the same one make one case."""
+    home: Mapped[str | None]
+    """The home country that it was assessed for, or null for the Schengen area."""
     holder: Mapped[Json | None]
     holder_name: Mapped[str | None] = mapped_column(index=True)
     nationality: Mapped[str | None] = mapped_column(index=True)

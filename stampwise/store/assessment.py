@@ -1,0 +1,77 @@
+"""Assessing the cases that have changed, and storing the result."""
+
+import logging
+
+import msgspec
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from ..findings import Assessment, Booklet, Finding, assess
+from . import tables
+from .cases import load_booklets
+from .database import Store, without_message
+from .ranking import set_state
+
+logger = logging.getLogger(__name__)
+
+CASES_PER_STEP = 8
+
+
+def assess_due_cases(store: Store) -> bool:
+    """Take one step, and return whether another may find more to do. Several processes share the work."""
+    due = select(tables.Case).where(tables.Case.due).order_by(tables.Case.id).limit(CASES_PER_STEP)
+    with store.transaction() as session:
+        cases = session.scalars(due.with_for_update(skip_locked=True, key_share=True)).all()
+        for case in cases:
+            assess_case(session, case, home=store.settings.home_country)
+    return len(cases) == CASES_PER_STEP
+
+
+def assess_case(session: Session, case: tables.Case, *, home: str | None) -> None:
+    """The caller holds the lock on the case's row."""
+    stored = load_booklets(session, [case.id])[case.id]
+    booklets = [Booklet({page.id: page.report for page in each.pages}, each.shares_bundle) for each in stored]
+    try:
+        result = assess(booklets, home=home)
+    except Exception as error:  # one odd case must not stop all that come after it
+        logger.error("Case %d could not be assessed: %s", case.id, without_message(error))
+        message = f"The rules failed with {type(error).__name__}, so nothing in this case has been checked."
+        result = Assessment(None, (), (Finding.of("needs-reading", message, (), about="assessment"),), "incomplete")
+
+    suspicions = sum(finding.is_suspicion for finding in result.findings)
+    set_state(case, result.state, suspicions=suspicions, gaps=len(result.findings) - suspicions)
+    case.home = home
+    case.holder = msgspec.to_builtins(result.holder)
+    case.holder_name = result.holder.name if result.holder else None
+    case.nationality = result.holder.nationality if result.holder else None
+    case.page_count = sum(len(booklet.pages) for booklet in stored)
+    case.due = False
+    case.version += 1
+    case.assessed_at = func.now()
+    _replace_results(session, case.id, result)
+
+
+def _replace_results(session: Session, case_id: int, result: Assessment) -> None:
+    session.execute(delete(tables.Trip).where(tables.Trip.case_id == case_id))
+    session.execute(delete(tables.Finding).where(tables.Finding.case_id == case_id))
+    session.add_all(
+        tables.Trip(
+            case_id=case_id,
+            position=position,
+            area=trip.area,
+            entered=trip.entered,
+            left=trip.left,
+            value=msgspec.to_builtins(trip),
+        )
+        for position, trip in enumerate(result.trips)
+    )
+    session.add_all(
+        tables.Finding(
+            case_id=case_id,
+            position=position,
+            fingerprint=finding.fingerprint,
+            code=finding.code,
+            value=msgspec.to_builtins(finding),
+        )
+        for position, finding in enumerate(result.findings)
+    )

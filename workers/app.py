@@ -1,0 +1,56 @@
+"""The Celery application, and how a page's chain is sent."""
+
+import os
+
+from celery import Celery, chain
+
+from stampwise.settings import Settings
+from stampwise.store.leases import Ticket
+from stampwise.store.tables import Stage
+
+QUEUE = "stampwise"
+KEY_PREFIX = "stampwise:"
+"""Keeps our keys apart from another program's on a shared Redis."""
+
+
+def task_name(stage: Stage) -> str:
+    return f"stampwise.{stage.name.lower()}"
+
+
+def create_app(settings: Settings) -> Celery:
+    """Leases in Postgres make up for any lost message, so Celery need not redeliver, retry or keep results."""
+    # These would override our configuration, and belong to another program.
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]
+    app = Celery("stampwise", broker=settings.broker_url, include=["stampwise.workers.tasks"])
+    app.conf.update(
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        broker_transport_options={
+            "global_keyprefix": KEY_PREFIX,
+            "priority_steps": list(range(len(Stage))),
+            "socket_connect_timeout": 10,
+            "socket_timeout": 30,
+        },
+        task_default_queue=QUEUE,
+        task_ignore_result=True,
+        task_time_limit=settings.lease_seconds,
+        # Without it, busy workers hang after Redis restarts.
+        worker_enable_remote_control=True,
+        worker_lost_wait=1,
+        # A task that waits in a worker's own buffer cannot be overtaken by a later stage.
+        worker_prefetch_multiplier=1,
+        worker_proc_alive_timeout=120,
+    )
+    return app
+
+
+def send_chain(app: Celery, ticket: Ticket) -> None:
+    """Start a page at its ticket's stage. Later stages go first, so that pages finish instead of piling up."""
+    tasks = [
+        # Redis serves the lowest number first.
+        app.signature(task_name(stage), (ticket.page_id, ticket.attempt), immutable=True, priority=max(Stage) - stage)
+        for stage in Stage
+        if stage >= ticket.stage
+    ]
+    chain(tasks, app=app).apply_async()

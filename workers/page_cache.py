@@ -1,0 +1,39 @@
+"""Decoded pages, kept between stages. Mapping one takes a fraction of the time that decoding it again would."""
+
+import time
+from contextlib import suppress
+
+import numpy as np
+
+from stampwise.geometry import Image
+from stampwise.settings import Settings
+from stampwise.store.blobs import atomic_file
+
+
+class PageCache:
+    """Shared by the workers of one machine. A page that is not in it is decoded again, so any file may be removed."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._folder = settings.home / "decoded"
+        self._lifetime = settings.lease_seconds
+
+    def get(self, key: str) -> Image | None:
+        try:
+            return np.asarray(np.load(self._folder / key, mmap_mode="c"))
+        except (OSError, ValueError, EOFError):  # absent, or cut short by a power failure
+            return None
+
+    def put(self, key: str, image: Image) -> None:
+        with suppress(OSError), atomic_file(self._folder / key) as file:  # a full disk only costs time
+            np.save(file, image)
+
+    def discard(self, key: str) -> None:
+        with suppress(OSError):
+            (self._folder / key).unlink()
+
+    def sweep(self, *, everything: bool = False) -> None:
+        """Remove what is left of pages that another machine finished, or whose worker was killed."""
+        for path in self._folder.glob("*"):
+            with suppress(OSError):
+                if everything or path.stat().st_mtime < time.time() - self._lifetime:
+                    path.unlink()

@@ -1,0 +1,95 @@
+"""Run a worker: `python -m stampwise.workers.worker`, with the settings in the environment."""
+
+import logging
+import os
+import select
+import socket
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from billiard.exceptions import WorkerLostError
+from celery import signals
+from celery.exceptions import SecurityWarning
+from sqlalchemy import NullPool
+from sqlalchemy.exc import DBAPIError
+
+from stampwise.settings import Settings
+from stampwise.store import Store, connect, leases
+from stampwise.store.database import Lock, driver_connection
+from stampwise.store.presence import announce
+from stampwise.store.tables import Stage
+
+from .app import create_app, task_name
+from .page_cache import PageCache
+
+LOG_FORMAT = "%(asctime)s %(levelname)s worker: %(message)s"
+SWEEP_SECONDS = 30
+RECONNECT_SECONDS = 1
+# macOS's system libraries do not survive a fork.
+START_METHOD = "spawn" if sys.platform == "darwin" else "fork"
+
+
+def run_worker(settings: Settings) -> int:
+    """Read pages in `settings.workers` processes until SIGTERM or SIGINT, and return the exit status.
+
+    This takes over the process: its signal handlers, its logging and its environment.
+    """
+    os.environ.update(settings.environment())  # for the pool's processes
+    # Each process has a core to itself.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+    # Celery warns root of pickled messages. Ours are JSON, and it accepts no others.
+    warnings.simplefilter("ignore", SecurityWarning)
+
+    store = connect(settings, poolclass=NullPool)  # pooled connections would be inherited by the children
+    cache = PageCache(settings)
+    stages = {task_name(stage): stage for stage in Stage}
+
+    def on_ready(**_: Any) -> None:
+        threading.Thread(target=_stay_present, args=(store, cache), daemon=True).start()
+
+    def on_failure(sender: Any, exception: BaseException, args: Sequence[int], **_: Any) -> None:
+        if isinstance(exception, WorkerLostError):
+            with suppress(DBAPIError):
+                leases.expire(store, leases.Ticket(args[0], args[1], stages[sender.name]))
+
+    signals.worker_ready.connect(on_ready)
+    signals.task_failure.connect(on_failure)
+
+    app = create_app(settings)
+    app.conf.update(worker_log_format=LOG_FORMAT, worker_task_log_format=LOG_FORMAT)
+    worker = app.Worker(
+        hostname=f"{os.getpid()}@{socket.gethostname()}",
+        concurrency=settings.workers,
+        pool_start_method=START_METHOD,
+        loglevel=logging.WARNING,
+        quiet=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    try:
+        worker.start()
+    finally:
+        cache.sweep(everything=True)
+    return int(worker.exitcode or 0)
+
+
+def _stay_present(store: Store, cache: PageCache) -> None:
+    """Let the dispatchers count our processes, again after each loss of the database."""
+    while True:
+        with suppress(DBAPIError), store.own_connection() as connection:
+            announce(connection, Lock.WORKER, store.settings.workers)
+            while True:
+                cache.sweep()
+                select.select([driver_connection(connection)], [], [], SWEEP_SECONDS)
+                connection.exec_driver_sql("SELECT 1")
+        time.sleep(RECONNECT_SECONDS)
+
+
+if __name__ == "__main__":
+    sys.exit(run_worker(Settings.load()))
