@@ -45,7 +45,7 @@ class ScanFile:
 
 def walk(paths: Iterable[str | os.PathLike[str]], limits: Limits = DEFAULT_LIMITS) -> Iterator[ScanFile]:
     """Every file at or under the paths, ZIPs unpacked. Each folder's files come together, in natural order."""
-    return _Walker(limits).read(list_paths(map(os.fspath, paths)))
+    return _Walker(limits).read(list_paths(os.fspath(path) for path in paths))
 
 
 def walk_uploads(uploads: Iterable[tuple[str, IO[bytes]]], limits: Limits = DEFAULT_LIMITS) -> Iterator[ScanFile]:

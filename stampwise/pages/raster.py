@@ -59,6 +59,15 @@ def decode_embedded_jpeg(data: bytes, limits: Limits) -> Image:
         return _decode_quickly(data, "JPEG", cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION)
 
 
+def from_array(array: Image) -> Image:
+    """A caller's grey, RGB or RGBA array as RGB. Raises ValueError for any other."""
+    if array.dtype != np.uint8 or array.ndim < 2 or array.shape[2:] not in ((), (3,), (4,)) or not array.size:
+        raise ValueError(
+            f"A page must be a grey, RGB or RGBA array of uint8, not {array.dtype} of shape {array.shape}."
+        )
+    return np.ascontiguousarray(array) if array.shape[2:] == (3,) else _to_rgb(PIL.Image.fromarray(array))
+
+
 @contextmanager
 def _opened(stream: BinaryIO, format: FileFormat, limits: Limits) -> Iterator[ImageFile]:
     module, name = _READERS[format]

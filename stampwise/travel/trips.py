@@ -37,7 +37,7 @@ class Trip:
 def trips_of(crossings: Iterable[Crossing]) -> list[Trip]:
     """The trips to every area, by date. Crossings may come in any order, repeated, or partly read."""
     dated = [(crossing.date, crossing) for crossing in crossings if crossing.date]
-    trips = []
+    trips: list[Trip] = []
     for area in {crossing.area for _, crossing in dated if crossing.area}:
         days = defaultdict(list)
         for day, crossing in dated:
@@ -88,8 +88,8 @@ def _pair(area: str, ordered: Iterable[Crossing], elsewhere: Sequence[date]) -> 
         exit_ = after if after and after.direction == "exit" else None
         if not (entry or exit_):
             continue
-        start, end = before and before.date, after and after.date
-        entered, left = entry and start, exit_ and end
+        start, end = before.date if before else None, after.date if after else None
+        entered, left = start if entry else None, end if exit_ else None
         seen = tuple(
             day for day in elsewhere if (not start or day - start > _JOURNEY) and (not end or end - day > _JOURNEY)
         )

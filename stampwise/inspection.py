@@ -1,0 +1,127 @@
+"""Running the stages on pages in this process, with no server and nothing stored."""
+
+import io
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Literal, get_args
+
+import cv2
+import numpy as np
+
+from . import stages
+from .geometry import Image
+from .pages import ScanFile, UnreadableError, decode_page, walk, walk_uploads
+from .pages.raster import from_array
+from .readings import Stamp
+from .report import PageReport
+from .travel import seen_from
+
+Only = Literal["mrz", "stamps"]
+
+
+def inspect(
+    source: str | os.PathLike[str] | bytes | Image, only: Only | None = None, *, home: str | None = None
+) -> list[PageReport]:
+    """Read every page of a file, a folder, a file's bytes, or one RGB array.
+
+    A file or page that cannot be read gives a report with an `error`. `only` leaves out the other readings. `home`
+    is the country whose stamps count as `entry` and `exit`, in place of the Schengen area.
+    """
+    reader = _Reader(only, home)
+    if isinstance(source, np.ndarray):
+        return [reader.read_image(from_array(source), "<array>", 1)]
+    if isinstance(source, bytes | bytearray | memoryview):
+        files = walk_uploads([("<bytes>", io.BytesIO(source))])
+    else:
+        files = walk([source])
+    return [task() for task in reader.tasks(files, masks=None)]
+
+
+def inspect_files(
+    paths: Iterable[str | os.PathLike[str]],
+    only: Only | None = None,
+    *,
+    home: str | None = None,
+    masks: Path | None = None,
+    jobs: int = 1,
+) -> Iterator[PageReport]:
+    """As `inspect`, page by page in the order given, with `jobs` pages read at once.
+
+    With `masks`, that folder gets `<file stem>-<page>.png` for each page, white where stamp ink is.
+    """
+    if masks:
+        masks.mkdir(parents=True, exist_ok=True)
+    tasks = _Reader(only, home).tasks(chain.from_iterable(walk([path]) for path in paths), masks)
+    return (task() for task in tasks) if jobs == 1 else _in_threads(tasks, jobs)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    only: Only | None
+    home: str | None
+
+    def __post_init__(self) -> None:
+        if self.only not in (None, *get_args(Only)):
+            raise ValueError(f"only must be 'mrz', 'stamps' or None, not {self.only!r}.")
+
+    def tasks(self, files: Iterable[ScanFile], masks: Path | None) -> Iterator[Callable[[], PageReport]]:
+        stems: Counter[str] = Counter()
+        for file in files:
+            if file.error:
+                yield partial(PageReport, file.name, error=file.error)
+                continue
+            stem = _unused_stem(file.name, stems) if masks else ""
+            for page in range(1, file.pages + 1):
+                yield partial(self.read_page, file, page, masks / f"{stem}-{page}.png" if masks else None)
+
+    def read_page(self, file: ScanFile, page: int, mask: Path | None) -> PageReport:
+        try:
+            image = decode_page(file.content, page)
+        except UnreadableError as error:
+            return PageReport(file.name, page, error=str(error))
+        report = self.read_image(image, file.name, page)
+        if mask:
+            ink = stages.ink_mask(image, report.stamps).astype(np.uint8) * 255
+            mask.write_bytes(cv2.imencode(".png", ink)[1].tobytes())
+        return report
+
+    def read_image(self, image: Image, file: str, page: int) -> PageReport:
+        layout = stages.segment(image)
+        stamps: tuple[Stamp, ...] = ()
+        if self.only != "mrz":
+            stamps = stages.verify_stamps(image, stages.classify_stamps(image, layout))
+        return PageReport(
+            file,
+            page,
+            width=image.shape[1],
+            height=image.shape[0],
+            mrz=stages.read_mrz(image, layout) if self.only != "stamps" else None,
+            portrait=layout.portrait,
+            stamps=tuple(seen_from(stamp, self.home) for stamp in stamps),
+        )
+
+
+def _unused_stem(name: str, stems: Counter[str]) -> str:
+    """Every passport's folder has its `p01.jpg`, and their masks must not overwrite each other."""
+    stem = Path(name).stem
+    stems[stem.casefold()] += 1
+    uses = stems[stem.casefold()]
+    return stem if uses == 1 else f"{stem}~{uses}"
+
+
+def _in_threads(tasks: Iterable[Callable[[], PageReport]], jobs: int) -> Iterator[PageReport]:
+    """The executor's own `map` would read every file before it gave the first result."""
+    with ThreadPoolExecutor(jobs) as pool:
+        running: deque[Future[PageReport]] = deque()
+        for task in tasks:
+            running.append(pool.submit(task))
+            if len(running) >= 2 * jobs:
+                yield running.popleft().result()
+        for future in running:
+            yield future.result()
