@@ -1,5 +1,7 @@
 """Decoded pages, kept between stages. Mapping one takes a fraction of the time that decoding it again would."""
 
+from __future__ import annotations
+
 import time
 from contextlib import suppress
 

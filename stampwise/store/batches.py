@@ -2,9 +2,10 @@
 
 import datetime
 from dataclasses import dataclass
+from typing import cast
 
-from sqlalchemy import CompoundSelect, exists, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import BigInteger, ColumnElement, CompoundSelect, exists, func, select, true
+from sqlalchemy.orm import Mapped, Session
 
 from .database import Store
 from .ranking import CaseState
@@ -59,53 +60,56 @@ def recent_batches(store: Store, *, limit: int = 10) -> list[Progress]:
 
 def batch_summary(store: Store, batch_id: int) -> Summary:
     """What is known so far. It is final once the batch's progress is `done`."""
-    cases = cases_of_batch(batch_id)
-    with store.snapshot() as session:
-        pages, sent_before = session.execute(
-            select(func.coalesce(func.sum(Bundle.page_count), 0), func.coalesce(func.sum(Bundle.known_count), 0)).where(
-                Bundle.batch_id == batch_id
-            )
-        ).one()
-        states = session.execute(
-            select(Case.state, func.count())
-            .where(Case.id.in_(cases))
-            .group_by(Case.state)
-            .order_by(func.min(Case.rank))
-        )
-        affected = func.count(Finding.case_id.distinct())
-        findings = session.execute(
-            select(Finding.code, affected)
-            .where(Finding.case_id.in_(cases))
-            .group_by(Finding.code)
-            .order_by(affected.desc(), Finding.code)
-        )
-        failures = session.execute(
-            select(Placement.file_name, REPORTED_NUMBER, Page.error)
-            .select_from(Bundle)
-            .join(Placement)
-            .join(Page)
-            .where(Bundle.batch_id == batch_id, Page.state == PageState.FAILED)
-            .order_by(Placement.bundle_id, Placement.position)
-        )
-        return Summary(
-            int(pages), int(sent_before), dict(states.all()), dict(findings.all()), [Failure(*row) for row in failures]
-        )
-
-
-def cases_of_batch(batch_id: int) -> CompoundSelect[int]:
-    """A query for the ids of a batch's cases."""
-    formed = (
-        select(Booklet.case_id).select_from(Bundle).join(Placement).join(Booklet).where(Bundle.batch_id == batch_id)
+    sizes = select(_total(Bundle.page_count), _total(Bundle.known_count)).where(Bundle.batch_id == batch_id)
+    affected = func.count(Finding.case_id.distinct())
+    findings = (
+        select(Finding.code, affected)
+        .where(Finding.case_id.in_(_case_ids(batch_id)))
+        .group_by(Finding.code)
+        .order_by(affected.desc(), Finding.code)
     )
-    pending = select(Bundle.pending_case_id).where(Bundle.batch_id == batch_id)
-    return formed.union_all(pending)
+    failures = (
+        select(Placement.file_name, REPORTED_NUMBER, Page.error)
+        .select_from(Bundle)
+        .join(Placement)
+        .join(Page)
+        .where(Bundle.batch_id == batch_id, Page.state == PageState.FAILED)
+        .order_by(Placement.bundle_id, Placement.position)
+    )
+    with store.snapshot() as session:
+        pages, sent_before = session.execute(sizes).one()
+        return Summary(
+            pages=pages,
+            pages_sent_before=sent_before,
+            states=count_states(session, batch_id),
+            findings=dict(session.execute(findings).all()),
+            failures=[Failure(file, page, str(error)) for file, page, error in session.execute(failures)],
+        )
+
+
+def count_states(session: Session, batch_id: int | None) -> dict[CaseState, int]:
+    query = select(Case.state, func.count()).where(in_batch(batch_id)).group_by(Case.state)
+    return {cast(CaseState, state): count for state, count in session.execute(query.order_by(func.min(Case.rank)))}
+
+
+def in_batch(batch_id: int | None) -> ColumnElement[bool]:
+    """The condition for a batch's cases. Without a batch, all cases meet it."""
+    return true() if batch_id is None else Case.id.in_(_case_ids(batch_id))
+
+
+def _case_ids(batch_id: int) -> CompoundSelect[int]:
+    formed = select(Booklet.case_id).select_from(Bundle).join(Placement).join(Booklet)
+    pending = select(Bundle.pending_case_id)
+    return formed.where(Bundle.batch_id == batch_id).union_all(pending.where(Bundle.batch_id == batch_id))
 
 
 def _progress(session: Session, batch: Batch) -> Progress:
-    totals = select(
-        *(func.coalesce(func.sum(count), 0) for count in (Bundle.page_count, Bundle.read_count, Bundle.grouped_count))
-    )
+    totals = select(_total(Bundle.page_count), _total(Bundle.read_count), _total(Bundle.grouped_count))
     pages, read, grouped = session.execute(totals.where(Bundle.batch_id == batch.id)).one()
-    unassessed = select(exists().where(Case.due, Case.id.in_(cases_of_batch(batch.id))))
+    unassessed = select(exists().where(Case.due, in_batch(batch.id)))
     done = batch.closed_at is not None and grouped == pages and not session.scalar(unassessed)
-    return Progress(batch.id, batch.name, batch.created_at, int(pages), int(read), done)
+    return Progress(batch.id, batch.name, batch.created_at, pages, read, done)
+
+
+def _total(count: Mapped[int]) -> ColumnElement[int]:
+    return func.coalesce(func.sum(count), 0).cast(BigInteger)

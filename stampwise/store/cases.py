@@ -14,7 +14,7 @@ from ..findings import Finding, Holder
 from ..report import PageReport
 from ..travel import Trip, seen_from
 from . import tables
-from .batches import cases_of_batch
+from .batches import in_batch
 from .database import Store
 from .ranking import CaseState
 from .readings import build_report, load_readings
@@ -83,13 +83,11 @@ def load_case(store: Store, case_id: int) -> StoredCase | None:
 
 def export_cases(store: Store, *, case_id: int | None = None, batch_id: int | None = None) -> Iterator[dict[str, Any]]:
     """The cases in the order of their ids, a few in memory at a time, as they all were when the export began."""
-    query = select(tables.Case).order_by(tables.Case.id).execution_options(yield_per=CASES_PER_QUERY)
+    query = select(tables.Case).where(in_batch(batch_id)).order_by(tables.Case.id)
     if case_id is not None:
         query = query.where(tables.Case.id == case_id)
-    if batch_id is not None:
-        query = query.where(tables.Case.id.in_(cases_of_batch(batch_id)))
     with store.snapshot() as session:
-        for rows in session.scalars(query).partitions():
+        for rows in session.scalars(query.execution_options(yield_per=CASES_PER_QUERY)).partitions():
             yield from (case.as_dict() for case in _load_cases(session, rows))
 
 

@@ -7,7 +7,7 @@ import datetime
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, func, insert, literal, select, true, update
+from sqlalchemy import ColumnElement, Select, bindparam, func, insert, literal, select, true, update
 from sqlalchemy.orm import Session
 
 from .database import DISPATCHER_CHANNEL, Lock, Store, lock, wake_dispatchers
@@ -64,7 +64,7 @@ _START = (
 def _storing(**changes: Any) -> Any:
     """One statement, and so one transaction, that advances the page and stores the stage's reading."""
     advanced = update(Page).where(_HELD).values(stage=Page.stage + 1, **changes).returning(Page.id).cte()
-    reading = select(
+    reading: Select[int, int, Any, Any] = select(
         advanced.c.id,
         bindparam("held_stage"),
         bindparam("reading", type_=Reading.value.type),

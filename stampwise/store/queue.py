@@ -4,17 +4,15 @@ import datetime
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, TypeVarTuple, cast
+from typing import Any, cast
 
-from sqlalchemy import Select, func, select, tuple_
+from sqlalchemy import Select, select, tuple_
 from sqlalchemy.orm import Session
 
-from .batches import cases_of_batch
+from .batches import count_states, in_batch
 from .database import Store
 from .ranking import CaseState
 from .tables import Booklet, Case, Finding
-
-Columns = TypeVarTuple("Columns")
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ def case_queue(
     limit: int = 50,
 ) -> QueuePage:
     """One page of the queue. Raises ValueError if `after` is no cursor."""
-    query = _in_batch(select(Case), batch_id).order_by(Case.rank, Case.id).limit(limit + 1)
+    query = select(Case).where(in_batch(batch_id)).order_by(Case.rank, Case.id).limit(limit + 1)
     if state:
         query = query.where(Case.state == state)
     if after:
@@ -84,13 +82,8 @@ def case_queue(
 
 def count_cases(store: Store, *, batch_id: int | None = None) -> dict[CaseState, int]:
     """How many cases are in each state that has any, worst first."""
-    query = _in_batch(select(Case.state, func.count()), batch_id).group_by(Case.state).order_by(func.min(Case.rank))
     with store.snapshot() as session:
-        return {cast(CaseState, state): count for state, count in session.execute(query)}
-
-
-def _in_batch(query: Select[*Columns], batch_id: int | None) -> Select[*Columns]:
-    return query if batch_id is None else query.where(Case.id.in_(cases_of_batch(batch_id)))
+        return count_states(session, batch_id)
 
 
 def _parse_cursor(cursor: str) -> tuple[int, int]:
