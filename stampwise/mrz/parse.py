@@ -1,5 +1,6 @@
 """From the text of a zone to its fields and checks. Nothing is repaired."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -10,6 +11,8 @@ from .countries import country_code
 from .dates import ZoneDate
 from .layouts import CHARACTERS, FILLER, LAYOUTS, LETTERS, TD1, TD2, Format, ZoneLayout, check_digit, layout_of
 
+# Text copied from a web page or a document often carries characters of no width.
+_BLANKS = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]")
 _SEXES = {"F": "F", "M": "M", "X": "X", FILLER: "X"}
 
 
@@ -69,11 +72,7 @@ def parse_mrz(text: str) -> Mrz:
     lines = _tidy_lines(text)
     layout = layout_of(lines)
     if layout is None:
-        found = f"lines of {', '.join(str(len(line)) for line in lines)}" if 0 < len(lines) <= 3 else None
-        raise ValueError(
-            "An MRZ has 2 lines of 36 or 44 characters, or 3 lines of 30; "
-            f"this text has {found or f'{len(lines)} lines'}."
-        )
+        raise ValueError(f"An MRZ has 2 lines of 36 or 44 characters, or 3 of 30; this text has {_shape(lines)}.")
     printed = {name: field.span.cut(lines) for name, field in layout.fields.items()}
     if not _looks_like_zone(printed):
         raise ValueError("This text has the shape of an MRZ, but no document code and dates where one has them.")
@@ -107,7 +106,7 @@ def parse_mrz(text: str) -> Mrz:
 
 
 def _tidy_lines(text: str) -> tuple[str, ...]:
-    lines = [tidy for line in text.splitlines() if (tidy := "".join(line.split()))]
+    lines = [tidy for line in text.splitlines() if (tidy := _BLANKS.sub("", line))]
     for number, line in enumerate(lines, 1):
         for character in line:
             if not (character.isascii() and character.upper() in CHARACTERS):
@@ -119,6 +118,12 @@ def _tidy_lines(text: str) -> tuple[str, ...]:
             if len(whole) == layout.height * layout.width:
                 return tuple(whole[start : start + layout.width] for start in range(0, len(whole), layout.width))
     return tuple(lines)
+
+
+def _shape(lines: Sequence[str]) -> str:
+    if not 0 < len(lines) <= TD1.height:
+        return f"{len(lines)} lines"
+    return f"{len(lines)} of {', '.join(str(len(line)) for line in lines)}"
 
 
 def _looks_like_zone(printed: dict[str, str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from itertools import count, islice
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 import cv2
 import numpy as np
@@ -16,6 +16,9 @@ from PIL.ImageFile import ImageFile
 from ..geometry import Image
 from .formats import FileFormat, damaged
 from .limits import Limits, UnreadableError
+
+if TYPE_CHECKING:
+    from PIL.TiffImagePlugin import TiffImageFile
 
 # Opened by class, so that nothing has to be registered with Pillow or changed in it for the whole process.
 _READERS: dict[FileFormat, tuple[str, str]] = {
@@ -88,13 +91,14 @@ def _opened(stream: BinaryIO, format: FileFormat, limits: Limits) -> Iterator[Im
 
 
 def _tiff_pages(picture: ImageFile) -> Iterator[int]:
+    """Follow the directories to the one that says it is the last. Pillow takes one that is cut short for the last."""
     for frame in count():
-        try:
-            picture.seek(frame)
-        except EOFError:
-            return
-        if not picture.getexif().get(_TIFF_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK:
+        picture.seek(frame)
+        directory = cast("TiffImageFile", picture).tag_v2
+        if not directory.get(_TIFF_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK:
             yield frame
+        if directory.next == 0:
+            return
 
 
 def _decode_quickly(data: bytes, format: FileFormat, flags: int) -> Image:
