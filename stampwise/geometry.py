@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+import math
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import NDArray
 
-Image: TypeAlias = "NDArray[np.uint8]"
+Image: TypeAlias = NDArray[np.uint8]
 """Rows by columns by RGB, already turned as its EXIF tag asks."""
 
 
@@ -19,6 +20,14 @@ class Box(NamedTuple):
     top: int
     right: int
     bottom: int
+
+    @classmethod
+    def around(cls, points: Iterable[tuple[float, float]], image: Image) -> Box:
+        """The box of some points, as far as it lies on the image."""
+        xs, ys = zip(*points, strict=True)
+        height, width = image.shape[:2]
+        edges = (min(xs), width), (min(ys), height), (max(xs), width), (max(ys), height)
+        return cls(*(min(max(round(edge), 0), limit) for edge, limit in edges))
 
     @property
     def width(self) -> int:
@@ -35,6 +44,11 @@ class Box(NamedTuple):
     @property
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def window(self) -> tuple[slice, slice]:
+        """For indexing an image."""
+        return slice(self.top, self.bottom), slice(self.left, self.right)
 
     def shared_area(self, other: Box) -> int:
         width = min(self.right, other.right) - max(self.left, other.left)
@@ -55,3 +69,16 @@ class Frame(NamedTuple):
     width: float
     height: float
     angle: float
+
+    def point(self, across: float, down: float) -> tuple[float, float]:
+        """The place on the page that is these shares of the frame's width and height from its centre."""
+        x, y = across * self.width, down * self.height
+        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        return self.x + x * cos - y * sin, self.y + x * sin + y * cos
+
+    @property
+    def corners(self) -> list[tuple[float, float]]:
+        return [self.point(across, down) for across in (-0.5, 0.5) for down in (-0.5, 0.5)]
+
+    def flipped(self) -> Frame:
+        return self._replace(angle=self.angle + math.pi)

@@ -1,0 +1,1 @@
+"""What each stamp is, and what it says."""

@@ -1,0 +1,31 @@
+"""Cutting turned rectangles out of a page at its full resolution."""
+
+import math
+
+import cv2
+import numpy as np
+
+from .geometry import Frame, Image
+
+
+def resize(image: Image, size: tuple[int, int]) -> Image:
+    # Halving has a fast path; a last step of less than a half is then smooth enough with plain interpolation.
+    while image.shape[1] >= 2 * size[0] and image.shape[0] >= 2 * size[1]:
+        even = image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
+        image = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    shrinking = image.shape[1] > 1.4 * size[0] or image.shape[0] > 1.4 * size[1]
+    return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR))
+
+
+def cut(image: Image, frame: Frame, size: tuple[int, int]) -> Image:
+    """What lies in a frame, upright, as an image of `size` (width, height)."""
+    shrinkage = min(frame.width / size[0], frame.height / size[1])
+    oversampling = 2 ** max(0, math.ceil(math.log2(shrinkage / 1.4)))
+    width, height = size[0] * oversampling, size[1] * oversampling
+    origin, right, below = (
+        np.array(frame.point((x + 0.5) / width - 0.5, (y + 0.5) / height - 0.5)) for x, y in ((0, 0), (1, 0), (0, 1))
+    )
+    matrix = np.column_stack([right - origin, below - origin, origin - 0.5])
+    flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_CUBIC if shrinkage < 0.8 else cv2.INTER_LINEAR)
+    warped = cv2.warpAffine(image, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return resize(np.asarray(warped), size)

@@ -1,0 +1,115 @@
+"""From the likelihood of every character at every place to the text of a zone.
+
+What issuers usually print, and the check digits, only choose among characters that the image leaves open. A character
+that is clearly printed stands even if it breaks a check, since that is the evidence that auditors look for.
+"""
+
+import contextlib
+import math
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from ..networks import Floats, softmax
+from ..networks.vocabulary import GLYPHS
+from .countries import PRINTED_COUNTRIES
+from .layouts import FILLER, LAYOUTS, ZoneLayout, layout_of
+from .parse import parse_mrz
+
+_CHARACTERS = GLYPHS.rstrip()
+_UNUSUAL_CHARACTER = math.log(3e-4)
+_UNKNOWN_COUNTRY = math.log(0.02)
+_LETTER_AFTER_NAME = math.log(0.003)
+_OPEN = math.log(1 / 60)
+"""The check digits may only choose a text that is at least this likely, against the likeliest."""
+_MOST_ALTERNATIVES = 10
+_SURE = 0.9
+_SURE_ENOUGH_TO_ACCUSE = 0.98
+
+
+@dataclass(frozen=True)
+class Reading:
+    lines: tuple[str, ...]
+    certain: bool
+
+
+@cache
+def _usual(layout: ZoneLayout) -> Floats:
+    usual = [[[character in alphabet for character in _CHARACTERS] for alphabet in line] for line in layout.alphabets]
+    return np.where(usual, 0, _UNUSUAL_CHARACTER)
+
+
+@cache
+def _country_codes() -> Floats:
+    return np.array([[_CHARACTERS.index(character) for character in code] for code in sorted(PRINTED_COUNTRIES)])
+
+
+def _spell(choices: Floats) -> tuple[str, ...]:
+    return tuple("".join(_CHARACTERS[index] for index in line) for line in choices)
+
+
+def _favour_known_country(scores: Floats) -> None:
+    """`scores` is the three places of a country code."""
+    known = _country_codes()
+    totals = scores[np.arange(3), known].sum(1)
+    if totals.max() > scores.max(1).sum() + _UNKNOWN_COUNTRY:
+        scores[np.arange(3), known[totals.argmax()]] -= _UNKNOWN_COUNTRY / 2
+
+
+def _favour_trailing_fillers(scores: Floats) -> None:
+    """`scores` is the places of a name, in which three fillers running mean that it has ended."""
+    end = _spell(scores.argmax(1)[None])[0].find(FILLER * 3, 1)
+    if end > 0:
+        scores[end + 3 :, _CHARACTERS.index(FILLER)] -= _LETTER_AFTER_NAME
+
+
+def _expectations(likelihoods: Floats, layout: ZoneLayout) -> Floats:
+    scores: Floats = likelihoods + _usual(layout)
+    for name, field in layout.fields.items():
+        places = scores[field.span.line, field.span.start : field.span.stop]
+        if name in ("issuer", "nationality"):
+            _favour_known_country(places)
+        elif name == "name":
+            _favour_trailing_fillers(places)
+    return scores
+
+
+def _is_valid(choices: Floats) -> bool:
+    with contextlib.suppress(ValueError):
+        return parse_mrz("\n".join(_spell(choices))).valid
+    return False
+
+
+def _valid_texts(scores: Floats, best: Floats) -> list[tuple[float, Floats]]:
+    """The texts near the likeliest one that pass every check, each with its odds against it."""
+    costs = scores - scores.max(2, keepdims=True)
+    np.put_along_axis(costs, best[..., None], -np.inf, 2)
+    alternatives = sorted(map(tuple, np.argwhere(costs > _OPEN)), key=lambda place: -costs[place])[:_MOST_ALTERNATIVES]
+    found = []
+    for changes in (changes for count in range(4) for changes in combinations(alternatives, count)):
+        cost = sum(costs[change] for change in changes)
+        if cost > _OPEN and len({change[:2] for change in changes}) == len(changes):
+            choices = best.copy()
+            for line, column, character in changes:
+                choices[line, column] = character
+            if _is_valid(choices):
+                found.append((math.exp(cost), choices))
+    return found
+
+
+def decode(likelihoods: Floats) -> Reading:
+    """`likelihoods` holds logarithms, by line, column and GLYPHS, in the shape of one of the layouts."""
+    hidden = likelihoods[..., -1].max() > math.log(0.5)
+    likelihoods = likelihoods[..., :-1]
+    shaped = next(layout for layout in LAYOUTS.values() if (layout.height, layout.width) == likelihoods.shape[:2])
+    scores = _expectations(likelihoods, layout_of(_spell(likelihoods.argmax(2))) or shaped)
+    best, confidence = scores.argmax(2), softmax(scores).max(2)
+    valid = _valid_texts(scores, best)
+    if not valid:
+        return Reading(_spell(best), not hidden and confidence.min() > _SURE_ENOUGH_TO_ACCUSE)
+    odds, choices = max(valid, key=lambda text: text[0])
+    # One wrong guess in ten passes a check, so a choice among many doubts proves little.
+    unrivalled = odds / sum(text[0] for text in valid) > _SURE
+    return Reading(_spell(choices), bool(not hidden and unrivalled and odds > 0.3 and (confidence < _SURE).sum() <= 3))

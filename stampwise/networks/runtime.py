@@ -1,0 +1,77 @@
+"""Runs the ONNX files beside this one, on one thread: more pages at once scale better than more threads."""
+
+import hashlib
+import math
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..geometry import Image
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Network: TypeAlias = Literal["page", "stamp", "date", "ring", "lattice", "glyph"]
+
+_FOLDER = Path(__file__).parent
+PERCEPTRON = _FOLDER / "copy.npz"
+MOST_DEVIATIONS = 3
+
+
+@cache
+def _session(network: Network) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; without it, onnxruntime reports to its maker
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of page
+    return onnxruntime.InferenceSession(_FOLDER / f"{network}.onnx", options, providers=["CPUExecutionProvider"])
+
+
+def run(network: Network, images: Sequence[Image]) -> list[Floats]:
+    """A network's outputs for images of one size, colour or grey."""
+    pixels = np.stack([np.atleast_3d(image) for image in images]).transpose(0, 3, 1, 2)
+    return list(_session(network).run(None, {"pixels": np.ascontiguousarray(pixels, np.float32)}))
+
+
+@cache
+def versions() -> dict[str, str]:
+    """The start of each model file's SHA-256."""
+    paths = [*sorted(_FOLDER.glob("*.onnx")), PERCEPTRON]
+    return {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in paths}
+
+
+@cache
+def _perceptron() -> dict[str, Floats]:
+    with np.load(PERCEPTRON) as weights:
+        return dict(weights)
+
+
+def copy_probability(measures: Floats) -> float:
+    """The verdict of a small perceptron on a stamp's print measures."""
+    weights = _perceptron()
+    # A measure unlike any seen in training must not swing the verdict by itself.
+    standard = ((measures - weights["mean"]) / weights["scale"]).clip(-MOST_DEVIATIONS, MOST_DEVIATIONS)
+    hidden = np.tanh(standard @ weights["hidden"] + weights["hidden_bias"])
+    return float(sigmoid(hidden @ weights["output"] + weights["output_bias"])[0])
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def softmax(logits: Floats) -> Floats:
+    """Along the last axis."""
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(odds / odds.sum(-1, keepdims=True))
+
+
+def heading(code: Floats) -> float:
+    """The angle that a network means. The doubled angle gives a sure axis; the plain one, which way along it."""
+    cos, sin, double_cos, double_sin = code
+    axis = math.atan2(double_sin, double_cos) / 2
+    return axis if cos * math.cos(axis) + sin * math.sin(axis) >= 0 else axis + math.pi
