@@ -1,0 +1,1 @@
+"""Synthetic pages, and the training of the shipped networks. Not installed with the product."""

@@ -1,0 +1,137 @@
+"""Office pages and their stamps, invented and real."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from . import lettering
+from .chance import Array, chance, digits, gauss, pick, uniform, weighted, whole
+from .daters import date_line
+from .die import MARGIN, Die
+from .foreign import foreign_die
+from .lettering import phrase, pictogram, strip
+from .plate import Plate, as_mask, outline, rectangle, resized
+from .sheet import BLACK, any_hue, blank, tint
+
+PAGE_MM = (210, 297)
+PIXELS_PER_MM = 4
+
+
+@dataclass(frozen=True)
+class OfficePage:
+    image: Array
+    boxes: tuple[Array, ...] = ()
+    inks: tuple[Array, ...] = ()
+    """Its stamps' ink alone, for pressing on other pages."""
+
+
+def _ink_of(crop: Array, mask: Array) -> Array:
+    lightness = crop.min(2).astype(np.float32)
+    darkness = (np.percentile(lightness, 90) - lightness).clip(0) * (cv2.dilate(mask, np.ones((3, 3))) > 127)
+    return as_mask(darkness / max(1, float(np.percentile(darkness[mask > 127], 90))))
+
+
+@cache
+def real_pages(folder: Path) -> list[OfficePage]:
+    """Each line of `labels.jsonl` gives a `file` in images/, a `mask` in masks/ or null, and `stamps` with boxes."""
+    pages = []
+    for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
+        image = np.asarray(cv2.imread(folder / "images" / label["file"], cv2.IMREAD_COLOR_RGB))
+        boxes = [np.array(stamp["box"], int) for stamp in label["stamps"]]
+        inks = []
+        if label["mask"]:
+            mask = np.asarray(cv2.imread(folder / "masks" / label["mask"], cv2.IMREAD_GRAYSCALE))
+            windows = (np.s_[top:bottom, left:right] for left, top, right, bottom in boxes)
+            inks = [_ink_of(image[window], mask[window]) for window in windows if (mask[window] > 127).sum() > 50]
+        scale = PAGE_MM[1] * PIXELS_PER_MM / max(image.shape)
+        image = resized(image, image.shape[1] * scale, image.shape[0] * scale)
+        pages.append(OfficePage(image, tuple(rectangle(*box * scale) for box in boxes), tuple(inks)))
+    return pages
+
+
+def letter() -> OfficePage:
+    """Paragraphs and tables."""
+    plate = Plate(*(side * PIXELS_PER_MM for side in PAGE_MM))
+    font, left, y = lettering.font(), uniform(50, 130), uniform(40, 200)
+    while y < plate.height - 60:
+        size = uniform(6, 11) if chance(0.9) else uniform(11, 24)
+        match weighted({"table": 8, "line": 72, "space": 20}):
+            case "table":
+                edges = sorted([left, plate.width - 70, *(uniform(left + 60, 700) for _ in range(whole(1, 3)))])
+                for _ in range(whole(2, 7)):
+                    for start, end in pairwise(edges):
+                        plate.stroke(rectangle(start, y, end, y + 2.2 * size), 1, closed=True)
+                        text = strip(pick([lettering.word().title(), digits(4)]), font)
+                        plate.write(text, start + 4, y + 1.1 * size, size, max(2, end - start - 8), centred=False)
+                    y += 2.2 * size
+                y += 25
+            case "line":
+                text = strip(phrase(whole(8, 80), title=True), font)
+                plate.write(text, left if chance(0.85) else 520, y, size, plate.width - 2 * left, centred=False)
+                y += 2 * size
+            case "space":
+                y += uniform(25, 170)
+    image = blank(plate.width, plate.height, any_hue(uniform(0, 0.05), uniform(0.88, 1)))
+    tint(image, plate.mask, BLACK, uniform(0.7, 1))
+    return OfficePage(image)
+
+
+def _worded() -> Plate:
+    rows, font = pick([1, 1, 1, 2, 2, 3, 4, 5]), lettering.font()
+    lengths = (4, 14) if rows == 1 else (10, 28)
+    strips = [
+        strip(phrase(whole(*lengths), title=chance(0.5)), font if chance(0.7) else None, pick([0, 0, 0, 3, 8]))
+        if chance(0.85)
+        else date_line(pick(["named", "numeric"])).strip
+        for _ in range(rows)
+    ]
+    size = min(66, 280 * lettering.CAP_HEIGHT / max(text.shape[1] for text in strips) * uniform(1, 1.5))
+    plate = Plate(316, size * 1.5 * rows + 30)
+    for row, text in enumerate(strips):
+        plate.write(text, 158, 15 + size * 1.5 * (row + 0.5), size, 280)
+    if chance(0.4):
+        plate.stroke(rectangle(MARGIN, MARGIN, 308, plate.height - MARGIN, pick([0, 0, 8])), uniform(2, 6), closed=True)
+    return plate
+
+
+def _ruled() -> Plate:
+    rows, font, thickness = whole(2, 6), lettering.font(), uniform(1, 3.5)
+    plate = Plate(316, uniform(80, 220))
+    step = (plate.height - 2 * MARGIN) / rows
+    for top in MARGIN + step * np.arange(rows):
+        for right in (308, pick([308, 180])):
+            plate.stroke(rectangle(MARGIN, top, right, top + step), thickness, closed=True)
+        plate.write(
+            strip(phrase(whole(4, 14), title=True), font), 14, top + step / 2, min(16, step / 2), 160, centred=False
+        )
+    return plate
+
+
+def _pictorial() -> Plate:
+    plate = Plate(270, uniform(170, 280))
+    for _ in range(whole(1, 2)):
+        size = plate.height * uniform(0.4, 0.75)
+        plate.fit(pictogram(), gauss(135, 22), gauss(plate.height * 0.46, 12), size, size)
+    if chance(0.5):
+        plate.write(strip(phrase(9)), 135, plate.height - 24, 22, 240)
+    if chance(0.3):
+        plate.stroke(outline(pick(["ellipse", "rounded"]), 254, plate.height - 16) + MARGIN, 4, closed=True)
+    return plate
+
+
+def office_die(pages: list[OfficePage]) -> Die:
+    inks = [ink for page in pages for ink in page.inks]
+    if inks and chance(0.2):
+        ink = pick(inks)
+        scale = 290 / max(ink.shape)
+        mask = np.pad(resized(ink, ink.shape[1] * scale, ink.shape[0] * scale), MARGIN)
+    elif chance(0.15):
+        return foreign_die()
+    else:
+        mask = weighted({_worded: 68, _ruled: 15, _pictorial: 17})().mask
+    return Die(mask, "office", black_share=0.4)
