@@ -1,0 +1,31 @@
+"""The dashboard: server-rendered pages over the store. It writes rows, and the dispatcher finds them."""
+
+from flask import Flask, Response
+from jinja2 import StrictUndefined
+from sqlalchemy import select
+
+from stampwise.settings import Settings
+from stampwise.store import connect
+
+from . import accounts, batches, cases, errors, security, uploads, wording
+
+__all__ = ["create_app"]
+
+
+def create_app(settings: Settings) -> Flask:
+    """The WSGI application. The settings name a database that is migrated."""
+    app = Flask(__name__)
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.extensions["store"] = store = connect(settings)
+    accounts.init_app(app)  # first, so that a stranger is turned away before the CSRF check parses a body
+    security.init_app(app, store)
+    for area in (errors, wording, cases, batches, uploads):
+        app.register_blueprint(area.blueprint)
+
+    @app.get("/healthz")
+    def health() -> Response:
+        with store.snapshot() as session:
+            session.execute(select(1))
+        return Response("ok\n", mimetype="text/plain")
+
+    return app

@@ -1,0 +1,80 @@
+"""An auditor's first visit, in Chromium, against a real `stampwise serve`."""
+
+import shutil
+
+import pytest
+from browsing import NAME, PASSWORD
+from commands import write_pages
+from playwright.sync_api import expect, sync_playwright
+from processes import DEADLINE
+
+# With none of these, Playwright starts the one that it installed itself.
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+
+
+@pytest.fixture
+def page():
+    problems = []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(viewport={"width": 1280, "height": 800})
+        page.set_default_timeout(DEADLINE * 1000)
+        expect.set_options(timeout=DEADLINE * 1000)
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        yield page
+    assert problems == []
+
+
+def drop(page, *paths):
+    """Real files from the desktop, which a scripted event cannot carry."""
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "x": 640, "y": 300, "data": data})
+
+
+def test_first_start_upload_queue_and_case(operator, archive, page, tmp_path):
+    archive.audit("boris", ["BORIS", "in 2019-01-10", *(f"blank {number}" for number in range(20)), "out 2019-05-20"])
+    folder = tmp_path / "box"
+    write_pages(folder / "unknown", 2)
+    (folder / "unknown/p3.png").write_text("no image")
+
+    with operator.start("serve", "--port", "0") as serve:
+        page.goto(serve.said(r"(http://\S+/setup/\S+)\n")[1])
+        page.get_by_label("Name").fill(NAME)
+        page.get_by_label("Password", exact=True).fill(PASSWORD)
+        page.get_by_label("Password again").fill(PASSWORD)
+        page.get_by_role("button", name="Create account").click()
+
+        page.get_by_role("link", name="Upload scans").click()
+        page.wait_for_load_state()
+        page.locator("#folder").set_input_files(folder)
+        expect(page.get_by_role("heading", name="3 files")).to_be_visible()
+        page.get_by_role("button", name="Choose again").click()
+        drop(page, folder)
+        page.get_by_role("button", name="Upload and audit").click()
+        expect(page.get_by_role("heading", name="Done")).to_be_visible()
+        expect(page.get_by_text("3 of 3 pages · 1 unreadable")).to_be_visible()
+        expect(page.get_by_role("row", name="box/unknown/p3.png")).to_contain_text("none of the formats")
+
+        page.get_by_role("link", name="Cases", exact=True).click()
+        expect(page.locator("tbody a")).to_have_text(["QUILLMERE, BORIS", "box/unknown"])
+        page.get_by_role("link", name="QUILLMERE, BORIS").click()
+
+        first, far, last = (page.locator(".sheet").nth(index) for index in (0, 15, -1))
+        expect(first.locator("image[href]")).to_be_attached()
+        assert far.locator("image").get_attribute("href") is None
+        page.locator(".finding", has_text="Overstay").get_by_role("link", name="Exit").click()
+        expect(last.locator(".mark.suspicion.chosen")).to_be_in_viewport()
+        expect(last.locator(".readings .chosen")).to_contain_text("2019-05-20")
+        with page.expect_popup() as opened:
+            last.get_by_role("link", name="Full size").click()
+        opened.value.wait_for_function("() => document.images[0]?.naturalWidth === 8")
+
+        page.get_by_label("Only evidence").check()
+        expect(page.locator(".sheet:visible")).to_have_count(2)
+        page.set_viewport_size({"width": 768, "height": 1024})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 768
+
+        page.get_by_role("button", name="Sign out").click()
+        expect(page.get_by_role("heading", name="Sign in")).to_be_visible()

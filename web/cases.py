@@ -1,0 +1,52 @@
+"""The queue, a case, and its scans."""
+
+from typing import cast, get_args
+
+from flask import Blueprint, Response, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from stampwise.store.batches import batch_progress
+from stampwise.store.cases import load_case
+from stampwise.store.images import page_jpeg
+from stampwise.store.queue import case_queue, count_cases
+from stampwise.store.ranking import CaseState
+
+from .context import ID, current_store
+from .sheets import portrait_of, sheets_of
+
+CASES_PER_PAGE = 50
+LONGEST_SIDE = {"screen": 1600, "full": 16_384}
+
+blueprint = Blueprint("cases", __name__)
+
+
+@blueprint.get("/")
+@blueprint.get(f"/batches/<{ID}:batch_id>/cases")
+def queue(batch_id: int | None = None) -> ResponseReturnValue:
+    store = current_store()
+    batch = None if batch_id is None else batch_progress(store, batch_id) or abort(404, "There is no such batch.")
+    state = cast(CaseState | None, request.args.get("state"))
+    if state not in (None, *get_args(CaseState)):
+        abort(400, "The address names a state that no case can have.")
+    after = request.args.get("after")
+    try:
+        page = case_queue(store, state=state, batch_id=batch_id, after=after, limit=CASES_PER_PAGE)
+    except ValueError:
+        abort(400, "The address names no page of the queue.")
+    counts = count_cases(store, batch_id=batch_id)
+    return render_template("queue.html", page=page, counts=counts, state=state, batch=batch, after=after)
+
+
+@blueprint.get(f"/cases/<{ID}:case_id>")
+def show(case_id: int) -> ResponseReturnValue:
+    case = load_case(current_store(), case_id) or abort(
+        404, "There is no such case. If it was still being read, it may have joined another case of the same holder."
+    )
+    sheets = sheets_of(case)
+    return render_template("case/case.html", case=case, sheets=sheets, portrait=portrait_of(case, sheets))
+
+
+@blueprint.get(f"/pages/<{ID}:page_id>/<any(screen, full):size>.jpg")
+def image(page_id: int, size: str) -> ResponseReturnValue:
+    jpeg = page_jpeg(current_store(), page_id, longest_side=LONGEST_SIDE[size])
+    return Response(jpeg or abort(404, "There is no such scan, or its file cannot be read."), mimetype="image/jpeg")

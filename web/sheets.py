@@ -1,0 +1,90 @@
+"""A case's scans as its page shows them: what is outlined on each, and which findings point at it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from stampwise.findings import Finding
+from stampwise.readings import Stamp
+from stampwise.report import PageReport, Region
+from stampwise.store.cases import StoredCase, StoredPage
+
+Tone = Literal["suspicion", "gap", "info"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A region of a scan, or the whole of one."""
+
+    region: Region
+    kind: Literal["scan", "mrz", "portrait", "stamp"]
+    findings: list[Finding]
+    stamp: Stamp | None = None
+    number: int | None = None
+    """A stamp's, on its scan."""
+
+    @property
+    def anchor(self) -> str:
+        """The id of the element that shows it."""
+        return "-".join(map(str, ("page", self.region.page, *(self.region.box or ()))))
+
+    @property
+    def tone(self) -> Tone:
+        return self.findings[0].kind if self.findings else "info"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    number: int
+    """Within the case, from 1."""
+    booklet_id: int
+    report: PageReport
+    whole: Mark
+    marks: list[Mark]
+
+    @property
+    def page_id(self) -> int:
+        return self.whole.region.page
+
+    @property
+    def has_evidence(self) -> bool:
+        return any(mark.findings for mark in (self.whole, *self.marks))
+
+    def mark_at(self, region: Region) -> Mark:
+        """The whole scan stands in for a region that nothing on it has."""
+        return next((mark for mark in self.marks if mark.region == region), self.whole)
+
+
+def sheets_of(case: StoredCase) -> dict[int, Sheet]:
+    """By page id, in the case's order. Identical pages are shown once."""
+    cited: dict[Region, list[Finding]] = defaultdict(list)
+    for finding in case.findings:
+        for region in finding.evidence:
+            cited[region].append(finding)
+    sheets: dict[int, Sheet] = {}
+    for booklet in case.booklets:
+        for page in booklet.pages:
+            if page.id not in sheets:
+                whole = Mark(Region(page.id), "scan", cited[Region(page.id)])
+                sheets[page.id] = Sheet(len(sheets) + 1, booklet.id, page.report, whole, list(_marks(page, cited)))
+    return sheets
+
+
+def portrait_of(case: StoredCase, sheets: dict[int, Sheet]) -> Region | None:
+    """Only from the holder's own data page: one elsewhere may be a visa's, or another person's."""
+    if case.holder and (sheet := sheets.get(case.holder.data_page.page)) and sheet.report.portrait:
+        return Region(sheet.page_id, sheet.report.portrait.box)
+    return None
+
+
+def _marks(page: StoredPage, cited: dict[Region, list[Finding]]) -> Iterator[Mark]:
+    if zone := page.report.mrz:
+        region = Region(page.id, zone.box)
+        yield Mark(region, "mrz", cited[region])
+    if portrait := page.report.portrait:
+        region = Region(page.id, portrait.box)
+        yield Mark(region, "portrait", cited[region])
+    for number, stamp in enumerate(sorted(page.report.stamps, key=lambda stamp: stamp.box.top), 1):
+        region = Region(page.id, stamp.box)
+        yield Mark(region, "stamp", cited[region], stamp, number)
