@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import kombu
 import pytest
 import sqlalchemy as sa
+from commands import User
 
 from stampwise.cli.servers import private_servers
 from stampwise.settings import PREFIX, Settings
@@ -69,3 +70,15 @@ def settings(servers, migrated_template, tmp_path):
 def store(settings):
     with connect(settings) as opened:
         yield opened
+
+
+@pytest.fixture
+def user(tmp_path):
+    """Somebody who runs commands in `tmp_path`, on the private servers of a new home."""
+    return User(tmp_path, {f"{PREFIX}HOME": str(tmp_path / "my home"), f"{PREFIX}WORKERS": "1"})
+
+
+@pytest.fixture
+def operator(tmp_path, settings):
+    """Somebody who runs commands in `tmp_path`, on the servers that `settings` names."""
+    return User(tmp_path, settings.environment())

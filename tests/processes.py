@@ -33,5 +33,5 @@ def postmaster_of(home):
 
 def server_processes(home):
     """The keeper of `home`, and then its descendants."""
-    keeper = postmaster_of(home).parent()
+    keeper = postmaster_of(home).parent().parent()
     return [keeper, *keeper.children(recursive=True)]

@@ -124,7 +124,7 @@ def test_a_killed_postgres_is_started_again(home):
 
 def test_nothing_listens_on_the_network(home):
     with private_servers(home):
-        servers = server_processes(home)[0].children()
+        servers = server_processes(home)
         families = {connection.family for server in servers for connection in server.net_connections("all")}
     assert families == {socket.AF_UNIX}
 

@@ -1,0 +1,126 @@
+"""The `stampwise` command. Each subcommand imports its code when it runs, so that the others start quickly."""
+
+import logging
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from .errors import INTERRUPTED
+
+LARGEST_ID = 2**63 - 1
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # The reader has had enough, as `head` does. Python would complain when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(0)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="stampwise")
+def main() -> None:
+    """Audit scanned passports in bulk: border stamps, machine-readable zones and travel history.
+
+    Settings are STAMPWISE_* environment variables. The exit status is 0 when the work is done, whatever was found; 1
+    when some input could not be read and the rest was done; 2 for wrong usage or settings.
+    """
+    logging.basicConfig(format="%(message)s")
+    # Both stop a command in good order, even where a script that starts it in the background has it ignore SIGINT.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+
+
+@main.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON a page.")
+@click.option("--only", type=click.Choice(["mrz", "stamps"]), help="Read only this. Stamps include their authenticity.")
+@click.option(
+    "--masks",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write each page's stamp ink, white on black, to DIR/<file stem>-<page>.png.",
+)
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(1, 1024), help="Pages to read at once.  [default: one for each core]"
+)
+def inspect(
+    files: tuple[str, ...], as_json: bool, only: Literal["mrz", "stamps"] | None, masks: Path | None, jobs: int | None
+) -> None:
+    """Read pages and print what is on them.
+
+    A FILE is an image, a PDF, a ZIP or a folder. Needs no server and stores nothing.
+    """
+    if masks and only == "mrz":
+        raise click.UsageError("--masks needs the stamps, which --only mrz leaves out.")
+    from .inspect import print_reports
+
+    sys.exit(print_reports(files, as_json=as_json, only=only, masks=masks, jobs=jobs or os.cpu_count() or 1))
+
+
+@main.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--no-wait", is_flag=True, help="Only store the pages and queue them.")
+def audit(paths: tuple[str, ...], no_wait: bool) -> None:
+    """Store passports as cases, read them and print a summary.
+
+    A PATH is an image, a PDF, a ZIP or a folder. Give each passport a folder or a multi-page file of its own, or scan
+    each data page ahead of its passport's other pages. Sending the same files again makes no second case.
+    """
+    from .audit import audit_paths
+
+    sys.exit(audit_paths(paths, wait=not no_wait))
+
+
+@main.command()
+@click.option(
+    "--port",
+    metavar="N",
+    type=click.IntRange(0, 65_535),
+    help="The dashboard's port; 0 picks a free one.  [default: STAMPWISE_PORT or 8000]",
+)
+@click.option("--only", type=click.Choice(["web", "dispatcher"]), help="Run only this part.")
+def serve(port: int | None, only: Literal["web", "dispatcher"] | None) -> None:
+    """Run the dashboard, the dispatcher and workers until stopped.
+
+    Until there is an account, it prints a one-time link that creates the administrator.
+    """
+    from .serve import serve_parts
+
+    serve_parts([only] if only else ["web", "dispatcher", "worker"], port=port)
+
+
+@main.command()
+def worker() -> None:
+    """Read queued pages until stopped, in STAMPWISE_WORKERS processes."""
+    from .serve import serve_parts
+
+    serve_parts(["worker"])
+
+
+@main.command()
+@click.option(
+    "--format", type=click.Choice(["jsonl"]), default="jsonl", expose_value=False, help="One line of JSON a case."
+)
+@click.option("--case", "case_id", metavar="ID", type=click.IntRange(0, LARGEST_ID), help="Only this case.")
+@click.option("--batch", "batch_id", metavar="ID", type=click.IntRange(0, LARGEST_ID), help="Only this batch's cases.")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, readable=False, allow_dash=True),
+    default="-",
+    help="Write to this file instead of standard output.",
+)
+def export(case_id: int | None, batch_id: int | None, output: str) -> None:
+    """Print cases with their pages, trips and findings."""
+    from .export import export_jsonl
+
+    export_jsonl(case_id=case_id, batch_id=batch_id, output=output)

@@ -14,19 +14,22 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_STARTS = 2
 
-# A shell waits beside the program for its standard input to close, which it does however the parent ends. It then
-# asks the program to stop, and after a minute's grace kills whatever is left of the process group.
+# A shell watches its standard input, which closes however the parent ends. It then asks the program to stop, for a
+# minute at most. Once the program has ended, whatever is left of its process group is killed. A background job loses
+# its standard input, so that is moved to descriptor 1: any higher one may be meant for the program.
 TETHER = """
-exec 3<&0 </dev/null
-stop=$1; shift
+exec 1<&0 </dev/null
+signal=$1; shift
+"$@" >&2 &
+program=$!
+exec 2>/dev/null
 {
-    read -r _ <&3
-    kill -s "$stop" $$
-    tenths=0
-    while kill -s 0 $$ && [ $((tenths += 1)) -le 600 ]; do sleep 0.1; done
+    read -r _ <&1
+    seconds=0
+    while [ $((seconds += 1)) -le 60 ] && kill -s "$signal" $program; do sleep 1; done
     kill -s KILL 0
-} >/dev/null 2>&1 &
-exec "$@" 3<&-
+} &
+wait $program
 """
 
 
@@ -36,7 +39,7 @@ def python_module(module: str, *arguments: str) -> list[str]:
 
 
 class Child:
-    """A program that runs for the length of a `with` block. `options` go to `subprocess.Popen`."""
+    """A program that runs for the length of a `with` block, writing to standard error. `options` are `Popen`'s."""
 
     def __init__(
         self, name: str, command: Sequence[str | os.PathLike[str]], *, stop_signal: str = "TERM", **options: Any
@@ -44,6 +47,8 @@ class Child:
         self.name = name
         self._command = ["/bin/sh", "-c", TETHER, "tether", stop_signal, *command]
         self._options = options
+        self.failures = 0
+        """How often the program has ended with an error of its own, not by a signal."""
 
     def __enter__(self) -> Self:
         self._start()
@@ -59,7 +64,9 @@ class Child:
     def revive(self) -> None:
         """Start the program again if it has ended."""
         if not self.running and time.monotonic() - self._started >= SECONDS_BETWEEN_STARTS:
-            logger.warning("The %s ended with status %s; starting it again.", self.name, self._process.returncode)
+            status = self._process.returncode
+            logger.warning("The %s ended with status %s; starting it again.", self.name, status)
+            self.failures += 0 < status < 128
             self._stop()
             self._start()
 

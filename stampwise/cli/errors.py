@@ -10,3 +10,8 @@ class SetupError(click.ClickException):
     """The settings, the servers or the machine keep a command from running."""
 
     exit_code = 2
+
+
+class NoFilesError(click.UsageError):
+    def __init__(self) -> None:
+        super().__init__("There are no files at these paths.")

@@ -22,8 +22,24 @@ __all__ = ["Servers", "private_servers"]
 
 @dataclass(frozen=True)
 class Servers:
-    database_url: str
-    broker_url: str
+    folder: Folder
+    sockets: Path
+    membership: int
+    """A descriptor. A child that inherits it keeps the servers running until it has ended too."""
+
+    @property
+    def database_url(self) -> str:
+        return postgres.url(self.sockets)
+
+    @property
+    def broker_url(self) -> str:
+        return valkey.url(self.sockets)
+
+    def check(self) -> None:
+        """The keeper restarts a server that dies, but nothing restarts the keeper."""
+        with locks.hold(self.folder.gate), self.folder.keeper.open("ab") as alive:
+            if locks.take(alive) or not self.sockets.exists():
+                raise SetupError("The private servers were stopped. Nothing is lost: run the command again.")
 
 
 @contextmanager
@@ -36,7 +52,7 @@ def private_servers(home: Path) -> Iterator[Servers]:
                 locks.wait(membership, shared=True)
                 _ensure_keeper(folder, gate.fileno())
                 sockets = folder.sockets.readlink()
-            yield Servers(postgres.url(sockets), valkey.url(sockets))
+            yield Servers(folder, sockets, membership.fileno())
         finally:
             with locks.hold(folder.gate):
                 last = locks.take(membership)

@@ -65,7 +65,6 @@ def server(programs: Path, data: Path, sockets: Path, lock: int) -> Child:
         [programs / "postgres", "-D", seen_from_inside(data), *options],
         stop_signal="INT",  # TERM would wait for the clients to leave
         cwd=data,
-        stdout=sys.stderr,
         pass_fds=[lock],
         **run_as(server_user()),
     )

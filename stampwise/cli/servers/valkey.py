@@ -1,6 +1,5 @@
 """How the private Valkey, a fork of Redis, is run and reached. It holds only work in flight, so it saves nothing."""
 
-import sys
 from pathlib import Path
 
 from ..children import Child
@@ -26,7 +25,6 @@ def server(programs: Path, sockets: Path, lock: int) -> Child:
         "Valkey server",
         [programs / "valkey-server", *options],
         cwd=sockets,
-        stdout=sys.stderr,
         pass_fds=[lock],
         **run_as(server_user()),
     )

@@ -1,0 +1,1 @@
+from web import create_app as create_app

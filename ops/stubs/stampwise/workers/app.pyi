@@ -1,0 +1,1 @@
+from workers.app import create_app as create_app

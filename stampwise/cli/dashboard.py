@@ -1,0 +1,32 @@
+"""The web process: serves the dashboard on the listening socket whose descriptor is its argument."""
+
+import logging
+import signal
+import socket
+import sys
+
+import waitress
+
+from ..settings import Settings
+from ..web import create_app
+
+THREADS = 8
+LOG_FORMAT = "%(asctime)s %(levelname)s web: %(message)s"
+
+
+def run_dashboard(settings: Settings, listener: socket.socket) -> None:
+    app = create_app(settings)
+    waitress.serve(
+        app,
+        sockets=[listener],
+        threads=THREADS,
+        url_scheme="https" if settings.https else "http",
+        max_request_body_size=app.config["MAX_CONTENT_LENGTH"],
+    )
+
+
+if __name__ == "__main__":
+    logging.basicConfig(format=LOG_FORMAT)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # waitress then lets the running requests finish
+    run_dashboard(Settings.load(), socket.socket(fileno=int(sys.argv[1])))
