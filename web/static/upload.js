@@ -1,5 +1,7 @@
 // Choosing or dropping files and folders, and sending them in one request with a progress bar.
 
+const HEADER_BYTES = 512; // what a request adds to each file
+
 const form = document.querySelector("#upload");
 const part = (name) => form.querySelector(`[data-part="${name}"]`);
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
@@ -20,7 +22,7 @@ function choose(found) {
   const bytes = chosen.reduce((sum, { file }) => sum + file.size, 0);
   const total = `${count(chosen.length, "file")}, ${megabytes(bytes)}`;
   if (!chosen.length) return show("choose", "There are no files in what you chose.");
-  if (chosen.length > form.dataset.maxFiles || bytes > form.dataset.maxBytes) {
+  if (chosen.length > form.dataset.maxFiles || bytes + chosen.length * HEADER_BYTES > form.dataset.maxBytes) {
     return show("choose", `You chose ${total}. ${form.dataset.tooLarge}`);
   }
   const names = [...new Set(chosen.map(({ path }) => path.replace(/\/.*/s, "/")))];
