@@ -37,7 +37,8 @@ class Settings(BaseSettings):
     home_country: str | None = None
     """None stands for the Schengen area."""
 
-    workers: int = Field(default_factory=lambda: os.cpu_count() or 1, ge=1, le=1024)
+    workers: int | None = Field(default=None, ge=1, le=1024)
+    """None stands for one on each core that this process may use."""
     window: int = Field(default=3, ge=1, le=100)
     """Pages in flight for each worker process."""
     lease_seconds: int = Field(default=60, ge=1, le=86_400)

@@ -2,9 +2,11 @@
 
 import os
 import signal
+import ssl
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import kombu
 import psutil
@@ -14,9 +16,11 @@ from processes import alive, eventually
 from sqlalchemy import func, select, text, update
 from stampwise.workers.app import create_app, send_chain
 
+import stampwise
 from stampwise import stages
 from stampwise.store import leases
 from stampwise.store.batches import batch_progress, batch_summary
+from stampwise.store.cases import load_case
 from stampwise.store.presence import Running, running
 from stampwise.store.tables import Page, Reading, Stage
 
@@ -113,6 +117,19 @@ def test_a_page_that_cannot_be_decoded_fails_with_its_cause_and_the_rest_goes_on
     assert "blob folder" in lost.error
     assert "truncated" in cut.error
     assert scalars(store, select(Page.state).order_by(Page.state)) == ["done"] * 3 + ["failed"] * 2
+
+
+def test_the_chain_stores_what_inspect_sees(store, archive, start):
+    folder = Path(__file__).parents[1] / "examples/reprinted-stamp"
+    start("dispatcher"), start("worker")
+    finished(store, archive.send(folder))
+    stored = {page.report.file: page.report for case in archive.cases() for page in load_case(store, case["id"]).pages}
+    assert stored == {str(path): stampwise.inspect(path)[0] for path in folder.iterdir()}
+
+
+def test_a_broker_reached_by_tls_must_prove_who_it_is(settings):
+    with create_app(settings.model_copy(update={"broker_url": "rediss://never-contacted.invalid/0"})) as app:
+        assert app.connection_for_write().ssl == {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 
 
 def test_repeated_and_stale_chains_write_nothing(store, archive, start, redis):

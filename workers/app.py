@@ -1,6 +1,7 @@
 """The Celery application, and how a page's chain is sent."""
 
 import os
+import ssl
 
 from celery import Celery, chain
 
@@ -27,14 +28,19 @@ def create_app(settings: Settings) -> Celery:
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
         broker_transport_options={
+            "ack_emulation": False,
             "global_keyprefix": KEY_PREFIX,
             "priority_steps": list(range(len(Stage))),
             "socket_connect_timeout": 10,
             "socket_timeout": 30,
         },
+        # Left to itself, Celery accepts any certificate. Options in the URL replace this.
+        broker_use_ssl=str(settings.broker_url).startswith("rediss://") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
         task_default_queue=QUEUE,
         task_ignore_result=True,
         task_time_limit=settings.lease_seconds,
+        # It concerns only late acknowledgement, which we do not use, but Celery warns unless it is on.
+        worker_cancel_long_running_tasks_on_connection_loss=True,
         # Without it, busy workers hang after Redis restarts.
         worker_enable_remote_control=True,
         worker_lost_wait=1,

@@ -33,6 +33,8 @@ logger = logging.getLogger(__name__)
 LOG_FORMAT = "%(asctime)s %(levelname)s dispatcher: %(message)s"
 PATROL_SECONDS = 1.0
 """How soon it notices what sends no notification: an ended lease, a wiped Redis, a killed command."""
+SORTING_SECONDS = 0.3
+"""The least time between two rounds of grouping and assessing, each of which costs as much for one page as for many."""
 MARKER = KEY_PREFIX + "marker"
 """While this key is in Redis, so are the tasks."""
 
@@ -62,7 +64,7 @@ def run_dispatcher(settings: Settings) -> NoReturn:
 def _dispatch(store: Store, app: Celery, listener: Connection, broker: redis.Redis) -> NoReturn:
     listener.exec_driver_sql(f"LISTEN {DISPATCHER_CHANNEL}")
     announce(listener, Lock.DISPATCHER)
-    next_patrol = 0.0
+    next_patrol = next_sorting = 0.0
     while True:
         if time.monotonic() >= next_patrol:
             if broker.setnx(MARKER, ""):
@@ -71,14 +73,17 @@ def _dispatch(store: Store, app: Celery, listener: Connection, broker: redis.Red
             next_patrol = time.monotonic() + PATROL_SECONDS
         for ticket in leases.admit(store):
             send_chain(app, ticket)
-        more_to_group = group_finished_pages(store)
-        more_to_assess = assess_due_cases(store)
-        _wait_for_news(listener, 0 if more_to_group or more_to_assess else PATROL_SECONDS)
+        wake_at = next_sorting
+        if time.monotonic() >= next_sorting:
+            more_to_do = group_finished_pages(store) | assess_due_cases(store)
+            next_sorting = time.monotonic() + (0 if more_to_do else SORTING_SECONDS)
+            wake_at = next_sorting if more_to_do else next_patrol
+        _wait_for_news(listener, until=wake_at)
 
 
-def _wait_for_news(listener: Connection, seconds: float) -> None:
+def _wait_for_news(listener: Connection, *, until: float) -> None:
     connection = driver_connection(listener)
-    select.select([connection], [], [], seconds)
+    select.select([connection], [], [], max(0, until - time.monotonic()))
     connection.poll()
     connection.notifies.clear()
 

@@ -5,11 +5,13 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
+import cv2
 import msgspec
-from celery import shared_task
+from celery import shared_task, signals
 from celery.exceptions import Ignore
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
+from threadpoolctl import threadpool_limits
 
 from stampwise import stages
 from stampwise.geometry import Image
@@ -98,7 +100,8 @@ def _explain(ticket: leases.Ticket, error: Exception) -> str:
 @functools.cache
 def _process_store() -> Store:
     """Opened by the first task, and so in the pool's process and not in its parent."""
-    store = connect(Settings.load())
+    # A stage's writes are single statements that retry, so a ping, BEGIN and COMMIT would be three needless trips.
+    store = connect(Settings.load(), isolation_level="AUTOCOMMIT", pool_pre_ping=False)
 
     @event.listens_for(store.engine, "connect")
     def commit_without_waiting_for_the_disk(connection: Any, _: object) -> None:
@@ -122,5 +125,12 @@ def _register(stage: Stage) -> None:
     shared_task(name=task_name(stage))(task)
 
 
+def _use_one_thread(**_: object) -> None:
+    """There are as many processes as cores."""
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+
+
+signals.worker_process_init.connect(_use_one_thread)
 for _stage in Stage:
     _register(_stage)

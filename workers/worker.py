@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+import joblib
 from billiard.exceptions import WorkerLostError
 from celery import signals
 from celery.exceptions import SecurityWarning
@@ -35,22 +36,24 @@ START_METHOD = "spawn" if sys.platform == "darwin" else "fork"
 
 
 def run_worker(settings: Settings) -> int:
-    """Read pages in `settings.workers` processes until SIGTERM or SIGINT, and return the exit status.
+    """Read pages until SIGTERM or SIGINT, and return the exit status.
 
     This takes over the process: its signal handlers, its logging and its environment.
     """
     os.environ.update(settings.environment())  # for the pool's processes
-    # Each process has a core to itself.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
     # Celery warns root of pickled messages. Ours are JSON, and it accepts no others.
     warnings.simplefilter("ignore", SecurityWarning)
 
+    # Celery prints a notice there when it stops. All that matters is logged, to standard error.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
     store = connect(settings, poolclass=NullPool)  # pooled connections would be inherited by the children
     cache = PageCache(settings)
+    processes = settings.workers or joblib.cpu_count()  # which heeds a container's quota
     stages = {task_name(stage): stage for stage in Stage}
 
     def on_ready(**_: Any) -> None:
-        threading.Thread(target=_stay_present, args=(store, cache), daemon=True).start()
+        threading.Thread(target=_stay_present, args=(store, cache, processes), daemon=True).start()
 
     def on_failure(sender: Any, exception: BaseException, args: Sequence[int], **_: Any) -> None:
         if isinstance(exception, WorkerLostError):
@@ -64,7 +67,7 @@ def run_worker(settings: Settings) -> int:
     app.conf.update(worker_log_format=LOG_FORMAT, worker_task_log_format=LOG_FORMAT)
     worker = app.Worker(
         hostname=f"{os.getpid()}@{socket.gethostname()}",
-        concurrency=settings.workers,
+        concurrency=processes,
         pool_start_method=START_METHOD,
         loglevel=logging.WARNING,
         quiet=True,
@@ -79,11 +82,11 @@ def run_worker(settings: Settings) -> int:
     return int(worker.exitcode or 0)
 
 
-def _stay_present(store: Store, cache: PageCache) -> None:
+def _stay_present(store: Store, cache: PageCache, processes: int) -> None:
     """Let the dispatchers count our processes, again after each loss of the database."""
     while True:
         with suppress(DBAPIError), store.own_connection() as connection:
-            announce(connection, Lock.WORKER, store.settings.workers)
+            announce(connection, Lock.WORKER, processes)
             while True:
                 cache.sweep()
                 select.select([driver_connection(connection)], [], [], SWEEP_SECONDS)

@@ -76,10 +76,9 @@ def connect(settings: Settings, **engine_options: Any) -> Store:
         raise SettingsError(f"{PREFIX}DATABASE_URL: is not a valid URL") from None
     engine = create_engine(
         url,
-        pool_pre_ping=True,
         hide_parameters=True,  # they are holders' data, and exceptions end up in logs
         connect_args={"connect_timeout": 10, "application_name": "stampwise", "keepalives_idle": 30},
-        **engine_options,
+        **{"pool_pre_ping": True, **engine_options},
     )
     return Store(settings, engine, Blobs(settings.blobs))
 

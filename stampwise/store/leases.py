@@ -7,8 +7,8 @@ import datetime
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, func, insert, literal, select, true, update
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, insert, literal, select, true, update
+from sqlalchemy.exc import DBAPIError
 
 from .database import DISPATCHER_CHANNEL, Lock, Store, lock, wake_dispatchers
 from .presence import count_running
@@ -39,7 +39,7 @@ _RUNNING = Page.state == PageState.RUNNING
 _RELEASED = {"started": False, "lease_until": None}
 _FINISHED = {**_RELEASED, "starts": 0, "fresh": True, "finished_at": func.now()}
 
-# The statements that run at every stage are built once: building one costs more than running it.
+# The statements that run for every page are built once: building one costs more than running it.
 _HELD = (
     _RUNNING
     & (Page.id == bindparam("held_page"))
@@ -78,6 +78,23 @@ _COMPLETE = _storing(state=PageState.DONE, error=None, **_FINISHED).returning(
     func.pg_notify(literal(DISPATCHER_CHANNEL), "")
 )
 
+_ENDED = Page.lease_until <= func.now()
+_COUNT_LEASES = select(func.count(), func.count().filter(_ENDED)).where(_RUNNING)
+_MOST_URGENT = (
+    select(Page.id)
+    .where(_QUEUED)
+    .order_by(Page.priority.desc(), Page.id)
+    .limit(bindparam("room"))
+    .with_for_update(skip_locked=True, key_share=True)
+    .cte()
+)
+_LEASE = (
+    update(Page)
+    .where(Page.id == _MOST_URGENT.c.id)
+    .values(state=PageState.RUNNING, attempt=Page.attempt + 1, lease_until=_RENEWED)
+    .returning(Page.id, Page.attempt, Page.stage)
+)
+
 
 def start(store: Store, ticket: Ticket) -> Work | None:
     """Count a start and renew the lease. Returns None if the ticket is stale or already in use."""
@@ -113,21 +130,12 @@ def admit(store: Store) -> list[Ticket]:
     """Put back the pages whose leases have ended, and lease the most urgent ones until the window is full."""
     with store.transaction() as session:
         lock(session, Lock.ADMISSION)
-        _put_back(session, Page.lease_until <= func.now())
-        in_flight = session.scalars(select(func.count()).where(_RUNNING)).one()
+        connection = session.connection()
+        in_flight, ended = connection.execute(_COUNT_LEASES).one()
+        if ended:
+            in_flight -= _put_back(connection, _ENDED)
         room = store.settings.window * count_running(session).workers - in_flight
-        if room <= 0:
-            return []
-        urgent = select(Page.id).where(_QUEUED).order_by(Page.priority.desc(), Page.id).limit(room)
-        chosen = session.scalars(urgent.with_for_update(skip_locked=True, key_share=True)).all()
-        if not chosen:
-            return []
-        leased = session.connection().execute(
-            update(Page)
-            .where(Page.id.in_(chosen))
-            .values(state=PageState.RUNNING, attempt=Page.attempt + 1, lease_until=func.now() + _lease(store))
-            .returning(Page.id, Page.attempt, Page.stage)
-        )
+        leased = connection.execute(_LEASE, {"room": room, "lease": _lease(store)}).all() if room > 0 else []
         return sorted(Ticket(page_id, attempt, Stage(stage)) for page_id, attempt, stage in leased)
 
 
@@ -137,18 +145,17 @@ def recall(store: Store, *, excused: bool) -> None:
         lock(session, Lock.ADMISSION)
         if excused:
             session.connection().execute(update(Page).where(_RUNNING).values(starts=0))
-        _put_back(session, true())
+        _put_back(session.connection(), true())
 
 
-def _put_back(session: Session, lapsed: ColumnElement[bool]) -> None:
-    connection = session.connection()
-    rows = connection.execute(
-        update(Page).where(_RUNNING, lapsed).values(state=PageState.QUEUED, **_RELEASED).returning(Page.id, Page.starts)
-    )
-    if killers := [page_id for page_id, starts in rows if starts >= MAX_STARTS]:
+def _put_back(connection: Connection, lapsed: ColumnElement[bool]) -> int:
+    released = update(Page).where(_RUNNING, lapsed).values(state=PageState.QUEUED, **_RELEASED)
+    pages = connection.execute(released.returning(Page.id, Page.starts)).all()
+    if killers := [page_id for page_id, starts in pages if starts >= MAX_STARTS]:
         connection.execute(
             update(Page).where(Page.id.in_(killers)).values(state=PageState.FAILED, error=KILLS_WORKERS, **_FINISHED)
         )
+    return len(pages)
 
 
 def _change(store: Store, ticket: Ticket, **changes: Any) -> None:
@@ -157,9 +164,15 @@ def _change(store: Store, ticket: Ticket, **changes: Any) -> None:
         wake_dispatchers(connection)
 
 
-def _run_alone(store: Store, statement: Any, values: dict[str, Any]) -> Any:
-    with store.engine.begin() as connection:
-        return connection.execute(statement, values).first()
+def _run_alone(store: Store, statement: Any, values: dict[str, Any], *, retry: bool = True) -> Any:
+    try:
+        with store.engine.begin() as connection:
+            return connection.execute(statement, values).first()
+    except DBAPIError as error:
+        # The pooled connection may date from before a restart. The fence makes a second try harmless.
+        if retry and error.connection_invalidated:
+            return _run_alone(store, statement, values, retry=False)
+        raise
 
 
 def _fence(ticket: Ticket) -> dict[str, int]:
