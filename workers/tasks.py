@@ -10,7 +10,7 @@ import msgspec
 from celery import shared_task, signals
 from celery.exceptions import Ignore
 from sqlalchemy import event
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError
 from threadpoolctl import threadpool_limits
 
 from stampwise import stages
@@ -116,7 +116,7 @@ def _register(stage: Stage) -> None:
     def task(page_id: int, attempt: int) -> None:
         try:
             goes_on = run_stage(_process_store(), leases.Ticket(page_id, attempt, stage))
-        except OperationalError as error:
+        except DBAPIError as error:
             logger.warning("Page %d waits for the database: %s", page_id, cause(error))
             goes_on = False
         if not goes_on:
