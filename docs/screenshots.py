@@ -55,7 +55,7 @@ def overstay_case(environment: dict[str, str]) -> int:
 def photograph(link: str, case_id: int) -> Image.Image:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 860}, device_scale_factor=1.25)
+        page = browser.new_page(viewport={"width": 1280, "height": 750}, device_scale_factor=1.5)
         page.goto(link)
         page.get_by_label("Name").fill("auditor")
         password = secrets.token_urlsafe()
@@ -64,8 +64,9 @@ def photograph(link: str, case_id: int) -> Image.Image:
         page.get_by_role("button", name="Create account").click()
         page.locator(f'a[href="/cases/{case_id}"]').click()
         page.get_by_label("Only evidence").check()
+        page.mouse.move(0, 0)
         page.wait_for_load_state("networkidle")
-        return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        return Image.open(io.BytesIO(page.screenshot(full_page=True))).convert("RGB")
 
 
 def save(picture: Image.Image) -> None:

@@ -1,5 +1,6 @@
 """A case's scans as its page shows them: what is outlined on each, and which findings point at it."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -85,6 +86,7 @@ def _marks(page: StoredPage, cited: dict[Region, list[Finding]]) -> Iterator[Mar
     if portrait := page.report.portrait:
         region = Region(page.id, portrait.box)
         yield Mark(region, "portrait", cited[region])
-    for number, stamp in enumerate(sorted(page.report.stamps, key=lambda stamp: stamp.box.top), 1):
+    by_date = sorted(page.report.stamps, key=lambda stamp: (stamp.date or datetime.date.max, stamp.box.top))
+    for number, stamp in enumerate(by_date, 1):
         region = Region(page.id, stamp.box)
         yield Mark(region, "stamp", cited[region], stamp, number)
