@@ -72,7 +72,7 @@ def photograph(link: str, case_id: int) -> Image.Image:
 def save(picture: Image.Image) -> None:
     """Scans compress badly, so the picture gets a palette."""
     PICTURE.parent.mkdir(exist_ok=True)
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=4).save(PICTURE, optimize=True)
+    picture.quantize(kmeans=4).save(PICTURE, optimize=True)
     if (size := PICTURE.stat().st_size) > MAX_BYTES:
         sys.exit(f"{PICTURE} has {size:,} bytes; it should stay under {MAX_BYTES:,}.")
 
