@@ -1,7 +1,8 @@
 """An archive whose pages are read by script, so that the store can be tested apart from the models.
 
 A page is named by a label. `ANNA` or `ANNA#2` is the data page of her first or second passport, `in 2019-03-01` and
-`out 2019-03-09` have a Schengen stamp, `junk...` is no image, and any other label is a page with nothing on it.
+`out 2019-03-09` have a Schengen stamp, `smudge` has an unreadable MRZ, `junk...` is no image, and any other label is a
+page with nothing on it.
 """
 
 import hashlib
@@ -38,6 +39,8 @@ def png(label):
 
 
 def zone_of(label):
+    if label == "smudge":
+        return Zone(box=BOX)
     if not label.isupper():
         return None
     name, _, serial = label.partition("#")

@@ -95,6 +95,7 @@ DOUBTS = {
     "a page could not be read": {"extra": [PageReport("p9.jpg", error="the file is empty")]},
     "portrait": {"extra": [page(portrait=Portrait(BOX))]},
     "someone else": {"stamps": [*TOO_LONG, *stay("2012-01-01", "2012-01-05")], "shares_bundle": True},
+    "after an unreadable MRZ": {"cut_short": True},
     "Entry/Exit System": {"stamps": stay("2026-03-01", "2026-08-01")},
     "first entry": {
         "stamps": stay("2012-01-01", "2012-03-01") + stay("2012-04-01", "2012-06-01"),

@@ -27,6 +27,11 @@ def test_each_data_page_of_a_flat_folder_starts_a_case(archive):
     assert archive.contents() == [["cover", "ANNA", "a1"], ["BORIS", "b1", "b2"], ["CLEO"]]
 
 
+def test_pages_lost_behind_an_unreadable_visa_make_no_overstay(archive):
+    archive.audit("anna", ["ANNA", "in 2019-03-01", "out 2019-09-20", "smudge", "out 2019-03-09", "in 2019-09-10"])
+    assert codes(archive.cases()[0]) == {"possible-overstay"}
+
+
 def test_cases_come_while_later_pages_are_unread(archive):
     batch = archive.send(archive.folder("flat", ["ANNA", "a1", "BORIS", "b1", "CLEO", "c1"]))
     assert [case["state"] for case in archive.cases()] == ["processing"]

@@ -175,6 +175,7 @@ def upgrade() -> None:
         _id(),
         sa.Column("case_id", sa.BigInteger(), nullable=False),
         sa.Column("shares_bundle", sa.Boolean(), nullable=False),
+        sa.Column("cut_short", sa.Boolean(), nullable=False),
         sa.Column("key_page_id", sa.BigInteger()),
         sa.Column("document_number", sa.Text()),
         sa.Column("issuer", sa.Text()),

@@ -21,6 +21,8 @@ class Booklet:
     """In their order, by the ids that evidence is to give them."""
     shares_bundle: bool = False
     """It was cut from a bundle of several, where a missed data page would put a stranger's pages in it."""
+    cut_short: bool = False
+    """It ends where an unreadable MRZ begins the next, though that may have been one of its own visas."""
 
     @cached_property
     def zone(self) -> Zone | None:

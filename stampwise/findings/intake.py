@@ -41,6 +41,8 @@ def ownership_doubt(case: Case) -> str | None:
         return "no data page says whose stamps these are"
     if any(_stray_stamps(case, booklet) for booklet in case.booklets):
         return "some pages may belong to someone else"
+    if any(booklet.cut_short for booklet in case.booklets):
+        return "the pages after an unreadable MRZ went to another case, and may be this passport's"
     if any(map(_is_lost_page, case.pages.values())):
         return "a page could not be read"
     if any(map(_has_unexplained_portrait, case.booklets)):

@@ -30,7 +30,9 @@ def assess_due_cases(store: Store) -> bool:
 def assess_case(session: Session, case: tables.Case, *, home: str | None) -> None:
     """The caller holds the lock on the case's row."""
     stored = load_booklets(session, [case.id])[case.id]
-    booklets = [Booklet({page.id: page.report for page in each.pages}, each.shares_bundle) for each in stored]
+    booklets = [
+        Booklet({page.id: page.report for page in each.pages}, each.shares_bundle, each.cut_short) for each in stored
+    ]
     try:
         result = assess(booklets, home=home)
     except Exception as error:  # one odd case must not stop all that come after it

@@ -36,6 +36,7 @@ class StoredPage:
 class StoredBooklet:
     id: int
     shares_bundle: bool
+    cut_short: bool
     pages: list[StoredPage]
 
 
@@ -99,6 +100,7 @@ def load_booklets(session: Session, case_ids: Sequence[int]) -> dict[int, list[S
             booklet.case_id,
             booklet.id,
             booklet.shares_bundle,
+            booklet.cut_short,
             leaf.page_id,
             leaf.file_name,
             leaf.error,
@@ -112,10 +114,10 @@ def load_booklets(session: Session, case_ids: Sequence[int]) -> dict[int, list[S
     ).all()
     readings = load_readings(session, {row.page_id for row in rows})
     found: dict[int, list[StoredBooklet]] = defaultdict(list)
-    for case_id, booklet_id, shares_bundle, page_id, name, error, number in rows:
+    for case_id, booklet_id, shares_bundle, cut_short, page_id, name, error, number in rows:
         booklets = found[case_id]
         if not booklets or booklets[-1].id != booklet_id:
-            booklets.append(StoredBooklet(booklet_id, shares_bundle, []))
+            booklets.append(StoredBooklet(booklet_id, shares_bundle, cut_short, []))
         report = PageReport(name, number, error=error) if error else build_report(name, number, readings[page_id])
         booklets[-1].pages.append(StoredPage(page_id, report))
     return found

@@ -64,7 +64,9 @@ def _advance(session: Session, bundle: Bundle) -> None:
 
     leaves = _ungrouped_leaves(session, bundle)
     for run in split_booklets([leaf.zone for leaf in leaves], complete=complete):
-        if not _form_booklet(session, bundle, leaves[run.start : run.stop]):
+        next_zone = leaves[run.stop].zone if run.stop < len(leaves) else None
+        cut_short = next_zone is not None and not next_zone.lines
+        if not _form_booklet(session, bundle, leaves[run.start : run.stop], cut_short=cut_short):
             # Come back to this point when the bundle is closed.
             bundle.read_count, bundle.due = leaves[run.stop - 1].position + 1, False
             return
@@ -87,11 +89,11 @@ def _ungrouped_leaves(session: Session, bundle: Bundle) -> list[Leaf]:
     ]
 
 
-def _form_booklet(session: Session, bundle: Bundle, leaves: Sequence[Leaf]) -> bool:
+def _form_booklet(session: Session, bundle: Bundle, leaves: Sequence[Leaf], *, cut_short: bool) -> bool:
     """Returns False, having done nothing, if that must wait for the rest of the bundle."""
     precedent = find_precedent(session, bundle, leaves)
     if precedent is None:
-        booklet = Booklet(case_id=_case_for(session, bundle, leaves).id)
+        booklet = Booklet(case_id=_case_for(session, bundle, leaves).id, cut_short=cut_short)
         _fill(session, booklet, bundle, leaves)
     elif precedent.relation == "undecided":
         return False
@@ -99,6 +101,7 @@ def _form_booklet(session: Session, bundle: Bundle, leaves: Sequence[Leaf]) -> b
         booklet = precedent.booklet
         if precedent.relation == "superseded":
             session.execute(delete(BookletPage).where(BookletPage.booklet_id == booklet.id))
+            booklet.cut_short = cut_short
             _fill(session, booklet, bundle, leaves)
 
     end = leaves[-1].position + 1

@@ -46,6 +46,8 @@ class Booklet(Base):
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id", ondelete="CASCADE"), index=True)
     shares_bundle: Mapped[bool]
     """It was cut from a bundle of several, where a missed data page would put a stranger's pages in it."""
+    cut_short: Mapped[bool]
+    """It ends where an unreadable MRZ begins the next, though that may have been one of its own visas."""
     key_page_id: Mapped[int | None] = mapped_column(ForeignKey("pages.id", ondelete="SET NULL"), index=True)
     """The page by which it is known when it is sent again: its data page, or else its first readable one."""
     document_number: Mapped[str | None] = mapped_column(index=True)
