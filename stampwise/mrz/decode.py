@@ -108,7 +108,7 @@ def decode(likelihoods: Floats) -> Reading:
     best, confidence = scores.argmax(2), softmax(scores).max(2)
     valid = _valid_texts(scores, best)
     if not valid:
-        return Reading(_spell(best), not hidden and confidence.min() > _SURE_ENOUGH_TO_ACCUSE)
+        return Reading(_spell(best), bool(not hidden and confidence.min() > _SURE_ENOUGH_TO_ACCUSE))
     odds, choices = max(valid, key=lambda text: text[0])
     # One wrong guess in ten passes a check, so a choice among many doubts proves little.
     unrivalled = odds / sum(text[0] for text in valid) > _SURE

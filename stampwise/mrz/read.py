@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import cv2
 import numpy as np
@@ -21,6 +22,7 @@ from .parse import Zone
 _SHAPES = sorted({(layout.height, layout.width) for layout in LAYOUTS.values()})
 _WIDEST = max(width for _, width in _SHAPES)
 _MOST_REGIONS = 3
+_MOST_LOOKS = 3
 _LEAST_PROBABILITY = 1e-7
 _LEAST_LEGIBLE = 0.6
 """Below this mean probability of its characters, a zone counts as unreadable."""
@@ -34,6 +36,11 @@ class _Line:
     row: Row
     columns: range
 
+    def ends(self, beyond: float = 0) -> Floats:
+        """The first and last characters' centres, or places that many columns further out."""
+        reach = beyond * self.columns.step
+        return self.row.at(np.array([self.columns[0] - reach, self.columns[-1] + reach]))
+
 
 def _likelihoods(images: list[Image]) -> Floats:
     """Logarithms, by image, column and glyph."""
@@ -41,13 +48,23 @@ def _likelihoods(images: list[Image]) -> Floats:
     return np.log(networks.softmax(logits) + _LEAST_PROBABILITY)
 
 
-def _strip(image: Image, region: ZoneRegion, pitch: float) -> tuple[Frame, Image]:
-    """The region and plenty around it, since its ends are only roughly known."""
-    columns = min(max(round(region.frame.width / pitch), _WIDEST - 6), 2 * _WIDEST) + 16
-    rows = min(round(region.frame.height / pitch), 14) + 5
-    frame = region.frame._replace(width=columns * pitch, height=rows * pitch)
-    strip = cut(image, frame, (columns * GLYPH_PITCH, rows * GLYPH_PITCH))
-    return frame, np.asarray(cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY))
+@dataclass(frozen=True)
+class _Strip:
+    """A region and plenty around it, since its ends are only roughly known: grey, upright, and at GLYPH_PITCH."""
+
+    pixels: Image
+    frame: Frame
+
+    @classmethod
+    def of(cls, image: Image, region: ZoneRegion) -> Self:
+        columns = min(max(round(region.frame.width / region.pitch), _WIDEST - 6), 2 * _WIDEST) + 16
+        rows = min(round(region.frame.height / region.pitch), 14) + 5
+        frame = region.frame._replace(width=columns * region.pitch, height=rows * region.pitch)
+        pixels = cut(image, frame, (columns * GLYPH_PITCH, rows * GLYPH_PITCH))
+        return cls(np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)), frame)
+
+    def on_page(self, points: Floats) -> list[tuple[float, float]]:
+        return [self.frame.point(*point) for point in points.reshape(-1, 2) / self.pixels.shape[::-1] - 0.5]
 
 
 def _arrangements(strip: Image, rows: list[Row], way: int) -> Iterator[tuple[float, list[_Line], Floats]]:
@@ -81,7 +98,7 @@ def _legibility(likelihoods: Floats) -> float:
 
 def _looked_at_again(strip: Image, lines: list[_Line]) -> Floats:
     """Read with the slant that the lines' starts show, at several heights, trusting the clearest views most."""
-    first, last = (line.row.at(np.array([line.columns[0], line.columns[-1]])) for line in (lines[0], lines[-1]))
+    first, last = lines[0].ends(), lines[-1].ends()
     along, down = first[1] - first[0], (last - first).mean(0)
     slant = float(np.clip(down @ along / (down @ (-along[1], along[0]) + 1e-6), -0.4, 0.4))
     shapes = [(0, 1), *((slant, stretch) for stretch in (0.85, 1, 1.17))]
@@ -92,37 +109,63 @@ def _looked_at_again(strip: Image, lines: list[_Line]) -> Floats:
     return np.log(np.tensordot(trust, np.exp(views), 1))
 
 
-def _box(image: Image, frame: Frame, strip: Image, lines: list[_Line]) -> Box:
-    ends = np.vstack([line.row.at(np.array([line.columns[0], line.columns[-1]])) for line in lines])
-    corners = ends[:, None] + 0.7 * GLYPH_PITCH * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
-    return Box.around((frame.point(*corner) for corner in corners.reshape(-1, 2) / strip.shape[::-1] - 0.5), image)
+def _may_be_cut_short(image: Image, strip: _Strip, lines: list[_Line]) -> bool:
+    """Part of a long zone looks like a short one whose checks fail, and must not be held against the holder."""
+    if len(lines[0].columns) == _WIDEST:
+        return False
+    further = strip.on_page(np.vstack([line.ends(1) for line in lines]))
+    off_the_page = not all(0 <= x < image.shape[1] and 0 <= y < image.shape[0] for x, y in further)
+    return off_the_page or any(line.row.length > len(line.columns) + 1 for line in lines)
 
 
-def _read_at_pitch(image: Image, region: ZoneRegion, pitch: float) -> tuple[float, Zone] | None:
-    frame, strip = _strip(image, region, pitch)
-    rows = find_rows(strip)
+def _read_rows(image: Image, strip: _Strip, rows: list[Row]) -> tuple[float, Zone] | None:
+    """The zone that the rows spell, and its legibility."""
     for way in (1, -1) if len(rows) > 1 else ():
-        best = max(_arrangements(strip, rows, way), key=lambda arrangement: arrangement[0], default=None)
+        best = max(_arrangements(strip.pixels, rows, way), key=lambda arrangement: arrangement[0], default=None)
         if best is None or _legibility(best[2]) < _LEAST_LEGIBLE:
             continue
         _, lines, likelihoods = best
         reading = decode(likelihoods)
         if not reading.certain:
-            reading = decode(likelihoods := _looked_at_again(strip, lines))
-        zone = Zone.from_lines(reading.lines, box=_box(image, frame, strip, lines), certain=reading.certain)
+            reading = decode(likelihoods := _looked_at_again(strip.pixels, lines))
+        half_height = np.array([0, 0.7 * GLYPH_PITCH])
+        corners = np.vstack([line.ends(0.7) + side * half_height for line in lines for side in (-1, 1)])
+        zone = Zone.from_lines(reading.lines, box=Box.around(strip.on_page(corners), image), certain=reading.certain)
+        if not zone.valid and _may_be_cut_short(image, strip, lines):
+            zone = replace(zone, certain=False)
         return _legibility(likelihoods), zone
     return None
 
 
+def _better_region(region: ZoneRegion, strip: _Strip, rows: list[Row]) -> ZoneRegion:
+    """Aim at the longest row, whose pitch and angle are exact. With none, the pitch was probably too small."""
+    if not rows:
+        return replace(region, pitch=region.pitch * 1.4)
+    row = max(rows, key=lambda row: row.length)
+    start, end = np.array(strip.on_page(row.at(np.array([0, row.length - 1]))))
+    pitch = math.dist(start, end) / (row.length - 1)
+    x, y = (start + end) / 2
+    return replace(
+        region, frame=Frame(x, y, (_WIDEST + 6) * pitch, 7 * pitch, math.atan2(*(end - start)[::-1])), pitch=pitch
+    )
+
+
 def _read_region(image: Image, region: ZoneRegion) -> Zone | None:
-    attempts = []
-    for share in (1, math.sqrt(0.6), 1 / math.sqrt(0.6)):
-        if attempt := _read_at_pitch(image, region, region.pitch * share):
-            attempts.append(attempt)
-            if attempt[1].certain:
-                return attempt[1]
-    if attempts:
-        return max(attempts, key=lambda attempt: attempt[0] + 0.02 * attempt[1].valid)[1]
+    readings, aim = [], region
+    for _ in range(_MOST_LOOKS):
+        strip = _Strip.of(image, aim)
+        rows = find_rows(strip.pixels)
+        if reading := _read_rows(image, strip, rows):
+            readings.append(reading)
+            if reading[1].certain and reading[1].valid:
+                return reading[1]
+        if len(readings) > 1:
+            break
+        aim = _better_region(aim, strip, rows)
+    if readings:
+        zone = max(readings, key=lambda reading: reading[0] + 0.02 * reading[1].valid)[1]
+        # A failing check is an accusation, so every look must agree on it.
+        return zone if all(other.lines == zone.lines for _, other in readings) else replace(zone, certain=False)
     if region.score > _SURELY_A_ZONE and region.frame.width > 24 * region.pitch:
         return Zone(box=Box.around(region.frame.corners, image))
     return None
