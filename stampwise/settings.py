@@ -19,7 +19,7 @@ class SettingsError(Exception):
 
 
 def default_home() -> Path:
-    if os.geteuid() == 0:
+    if os.name == "posix" and os.geteuid() == 0:
         # Postgres refuses to run as root, and its own account cannot enter root's home.
         return Path("/var/lib/stampwise")
     return platformdirs.user_data_path("stampwise")

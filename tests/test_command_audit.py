@@ -128,6 +128,7 @@ def test_export_of_an_unknown_id_leaves_the_output_file_alone(operator, option):
     [
         ("STAMPWISE_DATABASE_URL", "postgresql://anna:hunter2@127.0.0.1:{port}/cases"),
         ("STAMPWISE_DATABASE_URL", "postgresql://anna:hunter2"),
+        ("STAMPWISE_DATABASE_URL", "postgresql://anna:x@hunter2@127.0.0.1:{port}/cases"),
         ("STAMPWISE_DATABASE_URL", ""),
         ("STAMPWISE_BROKER_URL", "redis://:hunter2@127.0.0.1:{port}/0"),
         ("STAMPWISE_BROKER_URL", "redis://:hunter2/x@127.0.0.1:{port}/0"),

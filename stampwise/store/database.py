@@ -74,6 +74,8 @@ def connect(settings: Settings, **engine_options: Any) -> Store:
         url = make_url(settings.database_url or "").set(drivername="postgresql+psycopg2")
     except (ArgumentError, ValueError):
         raise SettingsError(f"{PREFIX}DATABASE_URL: is not a valid URL") from None
+    if "@" in (url.host or ""):  # the end of the password, which an error about the host would show
+        raise SettingsError(f"{PREFIX}DATABASE_URL: write an @ in the password as %40")
     engine = create_engine(
         url,
         hide_parameters=True,  # they are holders' data, and exceptions end up in logs
