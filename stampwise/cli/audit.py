@@ -32,9 +32,9 @@ def audit_paths(paths: Sequence[str], *, wait: bool) -> int:
     first = next(files, None)
     if first is None:
         raise NoFilesError
-    with open_site(settings, needs_broker=True) as site:
+    with open_site(settings, needs_broker=True) as site, Crew(site) as crew:
         try:
-            with Crew(site) as crew, PageProgress() as progress:
+            with PageProgress() as progress:
                 announced = _announced(chain([first], files), progress, crew if wait else None)
                 batch_id = ingest(site.store, announced, name=_batch_name(paths))
                 if wait:
