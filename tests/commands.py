@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,17 +50,15 @@ class Running:
         """Wait for the child that runs `module`."""
 
         def found():
-            tethers = alive(psutil.Process(self.process.pid).children())
-            return [program for tether in tethers for program in _programs(tether) if module in program.cmdline()]
+            with suppress(psutil.NoSuchProcess):
+                tethers = psutil.Process(self.process.pid).children()
+                programs = [child for tether in tethers for child in tether.children()]
+                return [child for child in alive(programs) if child.cmdline()[1:4] == ["-P", "-m", module]]
 
         return eventually(found)[0]
 
     def wait(self):
         return self.process.wait(DEADLINE)
-
-
-def _programs(tether):
-    return [child for child in alive(tether.children()) if child.cmdline()[:1] != ["/bin/sh"]]
 
 
 @dataclass

@@ -124,7 +124,8 @@ def test_a_killed_postgres_is_started_again(home):
 
 def test_nothing_listens_on_the_network(home):
     with private_servers(home):
-        servers = server_processes(home)
+        keeper = server_processes(home)[0]
+        servers = [server for tether in keeper.children() for server in tether.children()]
         families = {connection.family for server in servers for connection in server.net_connections("all")}
     assert families == {socket.AF_UNIX}
 
@@ -138,7 +139,7 @@ def test_other_users_reach_neither_the_sockets_nor_the_data(home):
         assert open_to_nobody("/tmp")
         assert not open_to_nobody((home / "servers/sockets").readlink())
         assert not open_to_nobody(f"/proc/{postmaster_of(home).pid}/cwd")
-        assert 0 not in {server.uids().real for server in server_processes(home)[1:]}
+        assert 0 not in {server.uids().real for server in server_processes(home)[0].children()}
 
 
 @as_root

@@ -10,9 +10,9 @@ def wait(lock: BinaryIO, *, shared: bool = False) -> None:
     fcntl.flock(lock, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
 
 
-def hold(path: Path, *, shared: bool = False) -> BinaryIO:
+def hold(path: Path) -> BinaryIO:
     lock = path.open("ab")
-    wait(lock, shared=shared)
+    wait(lock)
     return lock
 
 

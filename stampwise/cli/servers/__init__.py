@@ -5,6 +5,7 @@ The first command starts a keeper process, which runs the servers for as long as
 """
 
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from .folder import Folder
 from .programs import fetch_programs
 
 __all__ = ["Servers", "private_servers"]
+
+SECONDS_TO_STOP = 30
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,15 @@ def private_servers(home: Path) -> Iterator[Servers]:
                 last = locks.take(membership)
                 membership.close()
                 if last:
-                    locks.hold(folder.keeper).close()
+                    _await_stop(folder)
+
+
+def _await_stop(folder: Folder) -> None:
+    """Not for ever: after an untimely Ctrl-C, a child of ours may keep the servers running until we have gone."""
+    deadline = time.monotonic() + SECONDS_TO_STOP
+    with folder.keeper.open("ab") as alive:
+        while not locks.take(alive) and time.monotonic() < deadline:
+            time.sleep(0.02)
 
 
 def _ensure_keeper(folder: Folder, gate: int) -> None:
