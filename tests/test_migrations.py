@@ -15,7 +15,8 @@ SCHEMA = text("""
     SELECT concat_ws(' ', table_name, column_name, udt_name, is_nullable, column_default, is_identity)
     FROM information_schema.columns WHERE table_schema = 'public'
     UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
-    UNION SELECT conname || ' ' || pg_get_constraintdef(oid) FROM pg_constraint WHERE connamespace = 'public'::regnamespace
+    UNION SELECT conname || ' ' || pg_get_constraintdef(oid) FROM pg_constraint
+    WHERE connamespace = 'public'::regnamespace
 """)
 
 

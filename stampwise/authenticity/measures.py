@@ -5,6 +5,8 @@ verification for automated document authentication". The halftone measures and t
 added so that security print is not taken for a printer's screen.
 """
 
+import math
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -67,7 +69,7 @@ def _grain(plane: Floats, level: float, ink: Mask, paper: Mask) -> list[float]:
     softened = _smooth(plane, 0.7)
     fine, coarse = np.abs(plane - softened), np.abs(softened - _smooth(plane, 1.6))
     within = fine[ink].mean() + _TINY
-    return np.log(within / np.array([level, fine[paper].mean() + 10 * _TINY, coarse[ink].mean() + _TINY])).tolist()  # type: ignore[no-any-return]
+    return [math.log(within / base) for base in (level, fine[paper].mean() + 10 * _TINY, coarse[ink].mean() + _TINY)]
 
 
 def _halftone(plane: Floats, ink: Mask) -> list[float]:
@@ -83,11 +85,21 @@ def _halftone(plane: Floats, ink: Mask) -> list[float]:
     return [float(np.sort(peaks[ring])[-3:].mean() * len(inkiest) ** 0.25) for ring in _RINGS]
 
 
+def _grey_and_strokes(ink: Ink) -> tuple[Floats, Mask]:
+    grey = np.asarray(cv2.transform(ink.density, np.full((1, 3), 1 / 3, np.float32)), np.float32)
+    return grey, cv2.morphologyEx(ink.mask.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)).astype(bool)
+
+
+def grain_against_paper(ink: Ink) -> float:
+    """How many times grainier the strokes are than the paper between them."""
+    grey, strokes = _grey_and_strokes(ink)
+    return math.exp(_grain(grey, 1, strokes, ~strokes)[1])
+
+
 def print_measures(ink: Ink) -> Floats:
     """Needs a crop at least SMALLEST_SIDE each way, with some ink and some paper."""
-    grey = np.asarray(cv2.transform(ink.density, np.full((1, 3), 1 / 3, np.float32)))
+    grey, strokes = _grey_and_strokes(ink)
     axes = chroma(ink.density)
-    strokes = cv2.morphologyEx(ink.mask.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)).astype(bool)
     level = float(grey[strokes].mean())
     return np.array(
         [

@@ -8,20 +8,32 @@ from .. import networks
 from ..geometry import Image
 from ..readings import Authenticity, Stamp
 from ..stamps.ink import Ink, find_ink
-from .measures import SMALLEST_SIDE, print_measures
+from .measures import SMALLEST_SIDE, grain_against_paper, print_measures
 
 _SHORTEST_STAMP = 230
 """Pixels. A small border stamp is 30 mm long, so this is about 200 dpi."""
 _LARGEST_WINDOW = 640
 _INK_SHARES = (0.02, 0.7)
 _LEAST_COLOUR = 0.5
-SURELY_INK = 0.1
-SURELY_COPY = 0.99
+_LEAST_GRAIN = 2
+_SURELY_INK = 0.05
+_SURELY_COPY = 0.999
 """A well-used passport has forty stamps, and one false `copy` among them flags its holder."""
 
 
 def is_measurable(ink: Ink) -> bool:
-    return min(ink.mask.shape) >= SMALLEST_SIDE and _INK_SHARES[0] < ink.mask.mean() < _INK_SHARES[1]
+    return min(ink.mask.shape) >= SMALLEST_SIDE and _INK_SHARES[0] < float(ink.mask.mean()) < _INK_SHARES[1]
+
+
+def weigh(probability: float, grain: float) -> tuple[Authenticity, str]:
+    """From the probability of a copy, and the strokes' grain against the paper's."""
+    if probability >= _SURELY_COPY:
+        if grain < _LEAST_GRAIN:
+            return "undetermined", "The page's own fine print shows through it, and hides its texture."
+        return "copy", "Its strokes have the dotted texture and mixed hues of a printer."
+    if probability <= _SURELY_INK:
+        return "ink", "Its strokes have the even hue and soft edges of wet ink."
+    return "undetermined", "Its texture lies between wet ink and print."
 
 
 def _judge(crop: Image) -> tuple[Authenticity, str]:
@@ -34,12 +46,7 @@ def _judge(crop: Image) -> tuple[Authenticity, str]:
     ink = find_ink(crop)
     if not is_measurable(ink):
         return "undetermined", "Too little of the stamp stands out from the page."
-    probability = networks.copy_probability(print_measures(ink))
-    if probability >= SURELY_COPY:
-        return "copy", "Its strokes have the dotted texture and mixed hues of a printer."
-    if probability <= SURELY_INK:
-        return "ink", "Its strokes have the even hue and soft edges of wet ink."
-    return "undetermined", "Its texture lies between wet ink and print."
+    return weigh(networks.copy_probability(print_measures(ink)), grain_against_paper(ink))
 
 
 def verify(image: Image, stamp: Stamp) -> Stamp:

@@ -12,10 +12,10 @@ from itertools import combinations
 
 import numpy as np
 
-from ..networks import Floats, softmax
+from ..networks import Floats, Indices, softmax
 from ..networks.vocabulary import GLYPHS
 from .countries import PRINTED_COUNTRIES
-from .layouts import FILLER, LAYOUTS, ZoneLayout, layout_of
+from .layouts import FILLER, LAYOUTS, TD3, ZoneLayout, layout_of
 from .parse import parse_mrz
 
 _CHARACTERS = GLYPHS.rstrip()
@@ -25,8 +25,8 @@ _LETTER_AFTER_NAME = math.log(0.003)
 _OPEN = math.log(1 / 60)
 """The check digits may only choose a text that is at least this likely, against the likeliest."""
 _MOST_ALTERNATIVES = 10
-_SURE = 0.9
-_SURE_ENOUGH_TO_ACCUSE = 0.98
+_DOUBTFUL = 0.9
+_SURE = 0.98
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,17 @@ class Reading:
 @cache
 def _usual(layout: ZoneLayout) -> Floats:
     usual = [[[character in alphabet for character in _CHARACTERS] for alphabet in line] for line in layout.alphabets]
+    if layout.width == TD3.width:  # only passports and visas are this wide
+        usual[0][0] = [character in "PV" for character in _CHARACTERS]
     return np.where(usual, 0, _UNUSUAL_CHARACTER)
 
 
 @cache
-def _country_codes() -> Floats:
+def _country_codes() -> Indices:
     return np.array([[_CHARACTERS.index(character) for character in code] for code in sorted(PRINTED_COUNTRIES)])
 
 
-def _spell(choices: Floats) -> tuple[str, ...]:
+def _spell(choices: Indices) -> tuple[str, ...]:
     return tuple("".join(_CHARACTERS[index] for index in line) for line in choices)
 
 
@@ -76,13 +78,13 @@ def _expectations(likelihoods: Floats, layout: ZoneLayout) -> Floats:
     return scores
 
 
-def _is_valid(choices: Floats) -> bool:
+def _is_valid(choices: Indices) -> bool:
     with contextlib.suppress(ValueError):
         return parse_mrz("\n".join(_spell(choices))).valid
     return False
 
 
-def _valid_texts(scores: Floats, best: Floats) -> list[tuple[float, Floats]]:
+def _valid_texts(scores: Floats, best: Indices) -> list[tuple[float, Indices]]:
     """The texts near the likeliest one that pass every check, each with its odds against it."""
     costs = scores - scores.max(2, keepdims=True)
     np.put_along_axis(costs, best[..., None], -np.inf, 2)
@@ -108,8 +110,10 @@ def decode(likelihoods: Floats) -> Reading:
     best, confidence = scores.argmax(2), softmax(scores).max(2)
     valid = _valid_texts(scores, best)
     if not valid:
-        return Reading(_spell(best), bool(not hidden and confidence.min() > _SURE_ENOUGH_TO_ACCUSE))
+        return Reading(_spell(best), bool(not hidden and confidence.min() > _SURE))
     odds, choices = max(valid, key=lambda text: text[0])
     # One wrong guess in ten passes a check, so a choice among many doubts proves little.
     unrivalled = odds / sum(text[0] for text in valid) > _SURE
-    return Reading(_spell(choices), bool(not hidden and unrivalled and odds > 0.3 and (confidence < _SURE).sum() <= 3))
+    return Reading(
+        _spell(choices), bool(not hidden and unrivalled and odds > 0.3 and (confidence < _DOUBTFUL).sum() <= 3)
+    )

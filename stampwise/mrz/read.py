@@ -45,7 +45,7 @@ class _Line:
 def _likelihoods(images: list[Image]) -> Floats:
     """Logarithms, by image, column and glyph."""
     logits = networks.run("glyph", images)[0][:, :, 0].transpose(0, 2, 1)
-    return np.log(networks.softmax(logits) + _LEAST_PROBABILITY)
+    return np.asarray(np.log(networks.softmax(logits) + _LEAST_PROBABILITY))
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ..geometry import Image
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
+Indices: TypeAlias = NDArray[np.intp]
 Network: TypeAlias = Literal["page", "stamp", "date", "ring", "lattice", "glyph"]
 
 _FOLDER = Path(__file__).parent

@@ -9,7 +9,7 @@ import numpy as np
 from .. import networks
 from ..crops import resize
 from ..geometry import Box, Frame, Image
-from ..networks import Floats
+from ..networks import Floats, Indices
 from ..networks.vocabulary import STRIDE, PageMap
 from ..readings import Portrait, StampRegion, ZoneRegion
 
@@ -33,7 +33,7 @@ class View:
         self._image = image
         self._maps = networks.run("page", [np.asarray(padded)])[0][0]
 
-    def _on_page(self, cell: Floats) -> Floats:
+    def _on_page(self, cell: Floats | Indices) -> Floats:
         return (cell + 0.5) * STRIDE / self.scale
 
     def _objects(self, heat_channel: int, box_channels: slice, least: float) -> Iterator[tuple[float, Box, Floats]]:
@@ -74,7 +74,7 @@ class View:
         long_enough = (zone for zone in zones if zone.frame.width >= _FEWEST_ZONE_COLUMNS * zone.pitch)
         return sorted(long_enough, key=lambda zone: -zone.score * zone.frame.width)
 
-    def _zone(self, cover: Floats, rows: Floats, columns: Floats) -> ZoneRegion:
+    def _zone(self, cover: Floats, rows: Indices, columns: Indices) -> ZoneRegion:
         weights = cover[rows, columns]
         points = self._on_page(np.stack([columns, rows]))
         channels = np.average(self._maps[:, rows, columns], 1, weights)

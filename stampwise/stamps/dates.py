@@ -1,7 +1,7 @@
 """Reads a stamp's date line from several cuts, and lets them vote."""
 
 import datetime
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,8 +17,11 @@ from .datetext import parse_date
 _CLOSE_CUTS = ((0, 0, 1.2, 1.55), (0, 0, 1.4, 1.85))
 _WIDE_CUTS = ((0.1, 0, 1.45, 1.7), (-0.1, 0, 1.45, 1.7), (0, 0.25, 1.3, 1.7), (0, -0.25, 1.3, 1.7), (0, 0, 1.65, 2))
 _SETTLED = 0.95
-_BEAM = 6
+_BEAMS = 12
 _NEGLIGIBLE = 0.01
+
+_Vote = defaultdict[datetime.date, float]
+"""The probability that one cut gives each date."""
 
 
 @dataclass(frozen=True)
@@ -37,16 +40,14 @@ def likely_texts(steps: Floats) -> dict[str, float]:
         for (text, last), probability in beams.items():
             for symbol, share in options:
                 extended[text if symbol in ("_", last) else text + symbol, symbol] += probability * share
-        beams = dict(sorted(extended.items(), key=lambda beam: -beam[1])[: 2 * _BEAM])
+        beams = dict(sorted(extended.items(), key=lambda beam: -beam[1])[:_BEAMS])
     texts: defaultdict[str, float] = defaultdict(float)
     for (text, _), probability in beams.items():
         texts[text] += probability
     return texts
 
 
-def _votes(
-    image: Image, line: Frame, cuts: tuple[tuple[float, float, float, float], ...]
-) -> list[Counter[datetime.date]]:
+def _votes(image: Image, line: Frame, cuts: tuple[tuple[float, float, float, float], ...]) -> list[_Vote]:
     frames = [
         Frame(*line.point(along, across), line.width * width, line.height * height, line.angle)
         for along, across, width, height in cuts
@@ -54,15 +55,15 @@ def _votes(
     logits = networks.run("date", [cut(image, frame, DATE_SIZE) for frame in frames])[0][:, :, 0]
     today, votes = datetime.date.today(), []
     for steps in networks.softmax(logits.transpose(0, 2, 1)):
-        vote: Counter[datetime.date] = Counter()
+        vote: _Vote = defaultdict(float)
         for text, probability in likely_texts(steps).items():
             if date := parse_date(text, today):
-                vote[date] += probability  # type: ignore[assignment]
+                vote[date] += probability
         votes.append(vote)
     return votes
 
 
-def _elect(votes: list[Counter[datetime.date]], *, upside_down: bool) -> DateReading | None:
+def _elect(votes: list[_Vote], *, upside_down: bool) -> DateReading | None:
     """A date is as sure as its two best cuts, less whatever other dates were surely seen."""
     support = {date: sum(vote[date] ** 2 for vote in votes) for date in set().union(*votes)}
     if not support:

@@ -79,6 +79,24 @@ def _marbling() -> Array:
     return as_mask(np.sin(clouds(_SHAPE, 1) * uniform(1, 8)) * uniform(0.5, 3))
 
 
+def mesh(shape: tuple[int, ...], spacing: float) -> Array:
+    """Sets of fine lines about `spacing` pixels apart: straight as in a screen, or crossed and wavy as in a net."""
+    down, across = (np.arange(side, dtype=np.float32) for side in shape[:2])
+    lines = np.zeros(shape[:2], np.float32)
+    angle, sway, width = uniform(0, math.pi), pick([0, 0, uniform(0.5, 2.5), uniform(0.5, 2.5)]), uniform(0.15, 0.9)
+    for _ in range(pick([1, 2, 2, 3])):
+        step, cos, sin = math.tau / spacing * uniform(0.75, 1.25), math.cos(angle), math.sin(angle)
+        along = (down[:, None] * cos - across * sin) * (step * uniform(0.2, 0.7))
+        phase = (across * cos + down[:, None] * sin) * step + sway * (np.sin(along) + noise(shape, 64))
+        lines = np.maximum(lines, (np.cos(phase) - 1 + width) / width * 1.5)
+        angle += uniform(0.7, 1.6)
+    return as_mask(lines)
+
+
+def _net() -> Array:
+    return mesh(_SHAPE, uniform(2.5, 6))
+
+
 def security_print(boldness: float = 1) -> Array:
     vividness = uniform(0.25, 1) * (1.4 if chance(0.2) else 1)
     first, second = (np.array(any_hue(uniform(0, top) * vividness, uniform(0.84, 1))) for top in (0.2, 0.3))
@@ -86,7 +104,7 @@ def security_print(boldness: float = 1) -> Array:
     image = np.tile(as_mask(first * blend + second * (1 - blend)), (SIDE, 1, 1))
     for pattern, share, strongest in (
         (_waves, 0.65, 0.5), (_waves, 0.3, 0.4), (_motifs, 0.4, 0.33), (_microprint, 0.2, 0.4),
-        (_rosette, 0.5, 0.55), (_rosette, 0.2, 0.55), (_marbling, 0.28, 0.3),
+        (_rosette, 0.5, 0.55), (_rosette, 0.2, 0.55), (_marbling, 0.28, 0.3), (_net, 0.25, 0.55),
     ):  # fmt: skip
         if chance(share):
             tint(image, pattern(), any_hue(uniform(0.2, 0.8), uniform(0.4, 0.9)), uniform(0.1, strongest) * boldness)

@@ -16,7 +16,9 @@ _TONERS = np.array([(0.92, 0.36, 0.1), (0.1, 0.9, 0.45), (0.02, 0.08, 0.9), (0.8
 
 
 def _separate(dyed: Array) -> list[Array]:
-    wanted = dyed.astype(np.float32) / 255
+    wanted = cv2.GaussianBlur(dyed, (0, 0), uniform(0.3, 2.5)).astype(np.float32) / 255
+    # A copier drops the faintest ink along with the paper's tone, and deepens the rest.
+    wanted = ((wanted - uniform(0, 0.1)) * uniform(1, 1.35)).clip(0, 1)
     black = np.minimum.reduce(cv2.split(wanted)) * uniform(0.3, 1)
     rest = (wanted - black[..., None]) / (1.001 - black[..., None])
     return [*cv2.split(cv2.transform(rest, np.linalg.inv(_TONERS[:3].T))), black / 0.88]
@@ -33,7 +35,7 @@ def _screen(shape: tuple[int, ...], lines_per_inch: float, angle: float) -> Arra
 def reprint(dyed: Array, lines_per_inch: float | None = None) -> Array:
     """Dye at PRINT_DPI, redone in dots of four toners. Without a ruling, any printer may do it."""
     inkjet = lines_per_inch is None and chance(0.3)
-    ruling, turn = lines_per_inch or log_uniform(85, 175), pick([0, uniform(0, math.pi)])
+    ruling, turn = lines_per_inch or log_uniform(85, 190), pick([0, uniform(0, math.pi)])
     shape, slip, drop = dyed.shape[:2], uniform(0.3, 2.5), pick([2, 3])
     light = np.ones(dyed.shape, np.float32)
     for amount, toner, angle in zip(_separate(dyed), _TONERS, (15, 75, 0, 45), strict=True):

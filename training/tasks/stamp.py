@@ -89,7 +89,7 @@ def _border_stamp() -> tuple[Scene, SeenStamp, str]:
 def _no_stamp() -> Scene:
     size = uniform(25, 70)
     scene = _visa_page(size)
-    match weighted({"artwork": 5, "writing": 2, "sticker": 2, "document": 3, "paper": 1.5}):
+    match weighted({"artwork": 5, "writing": 2, "sticker": 2, "document": 3, "cover": 1.5, "paper": 1.5}):
         case "artwork":
             mask = pick([artwork.SEALS, artwork.ENGRAVINGS]).take()
             scene.print(mask, any_hue(uniform(0.1, 0.7), uniform(0.1, 0.8)), (0, 0), size, uniform(0.25, 0.95))
@@ -97,6 +97,8 @@ def _no_stamp() -> Scene:
             scene.print(HANDWRITING.take(), ink_colour(), (0, 0), size)
         case "sticker":
             scene.stick(labels.FEE_STICKERS.take(0.2), (0, 0), size=size / 55)
+        case "cover":
+            scene.stick(labels.COVERS.take(0.2), (gauss(0, 10), gauss(0, 15)))
         case "document":
             scene.stick(labels.IDENTITY_DOCUMENTS.take(), (uniform(-40, 40), uniform(-28, 28)))
     crowd(scene.image, 0.85 * STAMP_SIDE, pick([0, 0, 1, 2]), (0.85, 1.2))
