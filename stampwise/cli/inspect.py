@@ -63,7 +63,8 @@ def _describe_zone(zone: Zone | None) -> Iterator[str]:
 
 
 def _describe_stamp(stamp: Stamp) -> str:
-    what = (stamp.direction or "?") if stamp.kind == "crossing" else stamp.kind
+    unknown = "foreign" if stamp.category == "foreign" else "?"
+    what = (stamp.direction or unknown) if stamp.kind == "crossing" else stamp.kind
     authenticity = click.style(f"{stamp.authenticity:<12}", fg="red" if stamp.authenticity == "copy" else None)
     return (
         f"  Stamp  {stamp.date or '?'!s:<10}  {stamp.country or '?':<3}  {what:<8}  {stamp.mode or '?':<4}  "
