@@ -114,10 +114,11 @@ class Booklet:
 
 
 def _stamp(image: Array, crossing: Crossing, x: float, y: float) -> None:
-    dyed = press(crossing.die(), crossing.day, flaws=0.45, zoom=_MM / PIXELS_PER_MM).dyed
+    flaws = 0 if crossing.reprinted else 0.45  # a forger picks a clean original
+    dyed = press(crossing.die(), crossing.day, flaws, zoom=_MM / PIXELS_PER_MM).dyed
     scale = 1 if crossing.letters else 0.85
     if crossing.reprinted:
-        dyed = reprint(at_print_resolution(cv2.convertScaleAbs(dyed, alpha=0.85), DPI), lines_per_inch=106)
+        dyed = reprint(at_print_resolution(cv2.convertScaleAbs(dyed, alpha=0.8), DPI), lines_per_inch=85)
         scale *= DPI / PRINT_DPI
     angle = gauss(0, 0.1) + pick([0, 0, 0, 0, math.pi])
     overprint(image, dyed, placement(middle(dyed), x, y, scale, angle))
@@ -136,4 +137,4 @@ def _scanned(leaf: Array) -> Array:
     )
     paste(image, leaf, matrix)
     tint(image, as_mask(0.3 + 0.07 * noise(image.shape, 160) + 0.05 * noise(image.shape, 3)), (0.5, 0.45, 0.3), 0.2)
-    return cv2.GaussianBlur(image, (0, 0), 0.5)
+    return cv2.GaussianBlur(image, (0, 0), 0.4)
