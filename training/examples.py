@@ -82,7 +82,9 @@ def render(example: Example, folder: Path) -> None:
     pages.append(booklet.spread(2 + 2 * len(pages), []))
     folder.mkdir(parents=True, exist_ok=True)
     for number, page in enumerate(pages, 1):
-        Image.fromarray(page).save(folder / f"page-{number}.jpg", quality=80, subsampling=0, dpi=(DPI, DPI), optimize=True)
+        Image.fromarray(page).save(
+            folder / f"page-{number}.jpg", quality=80, subsampling=0, dpi=(DPI, DPI), optimize=True
+        )
 
 
 @click.command()

@@ -14,6 +14,7 @@ from .dates import DateReading, read_date
 
 _LEAST_STAMP_SCORE = 0.45
 _PERHAPS_A_STICKER = 0.2
+_PERHAPS_SCHENGEN = 0.3
 _PLAUSIBLE_DATE = 0.4
 _SURE_DATE = 0.8
 _SURE_COUNTRY = 0.75
@@ -50,9 +51,9 @@ def classify(image: Image, region: StampRegion) -> Stamp | None:
     if reading and reading.upside_down:
         anatomy = examine(image, region.box, anatomy.date_lines[0].angle + math.pi)
     date = reading.date if reading and reading.confidence >= _SURE_DATE else None
-    if anatomy.schengen_layout < 0.5:
+    if anatomy.schengen_layout < _SURE:
         kind: Kind = "other" if anatomy.family["office"] > 0.5 else "crossing"
-        category: Category | None = "foreign" if anatomy.schengen_layout < 1 - _SURE_COUNTRY else None
+        category: Category | None = "foreign" if anatomy.schengen_layout < _PERHAPS_SCHENGEN else None
         return Stamp(region.box, kind, category, date=date, sticker=anatomy.family["sticker"] > _PERHAPS_A_STICKER)
 
     directions = {name: anatomy.family[name] / anatomy.schengen_layout for name in ("entry", "exit")}

@@ -95,6 +95,14 @@ class Engraver:
             if chance(0.45):
                 self.line(2)
 
+    @staticmethod
+    def badge() -> Array:
+        """A small round emblem."""
+        plate = Plate(64, 64)
+        plate.stroke(outline("circle", 56, 56) + 4, uniform(2, 8), closed=True)
+        plate.fit(pictogram(), 32, 32, 40, 40)
+        return plate.mask
+
     def side_panel(self) -> None:
         """A column of ornament or upright words beside the content."""
         inside = np.argwhere(self.depth > self.inset + 1)
@@ -175,6 +183,13 @@ class _Rows:
         if content == "until" and room > 110:
             self.plate.write(strip("UNTIL", self.engraver.font), self.x - room * 0.38, y, height / 2, room * 0.22)
             self.plate.fit(date_line("named").strip, self.x + room * 0.13, y, room * 0.72, height * 1.5)
+        elif content == "masthead" and room > 150:  # near to the Schengen layout, and yet not it
+            self.plate.fit(pick([pictogram, self.engraver.badge])(), self.x - room / 2 + height / 2, y, height, height)
+            self._picture(self.x + room / 2 - height * 0.8, y, height * 0.7)
+            if room > 3.4 * height:
+                self.plate.write(
+                    words(whole(3, 7)), self.x - 0.2 * height, y, height * uniform(0.4, 0.9), room - 2.9 * height
+                )
         elif content == "pictures" and room > 5.5 * height:
             for end in pick([[side], [-1, 1]]):
                 self._picture(self.x + end * (room / 2 - height), y, height)
@@ -193,7 +208,7 @@ class _Rows:
             self.plate.write(words(max(3, room / height * uniform(0.6, 1.45))), self.x, y, height, room)
 
     def fill_from(self, slot: Frame, *, until: bool) -> None:
-        dense, form = chance(0.28), chance(0.2)
+        dense, form, masthead = chance(0.28), chance(0.2), chance(0.4)
         for way, limit in ((-1, self.usable[0]), (1, self.usable[-1])):
             y = slot.y + way * slot.height * uniform(0.75, 1.1)
             while (left := (limit - y) * way) > 11:
@@ -201,7 +216,10 @@ class _Rows:
                 height = uniform(9, 15) if dense else uniform(12, 26) if chance(0.8) else uniform(26, 48)
                 if until and way > 0 and left > 18:
                     content, height, until = "until", slot.height * uniform(0.85, 1.3), False
-                height = min(height, left - 2)
+                if masthead and way < 0 and left < 75:
+                    content, height, masthead = "masthead", min(left - 2, 56), False
+                    y = limit + height + 2
+                height = min(height, (limit - y) * way - 2)
                 if content != "gap":
                     self.row(content, y + way * height / 2, height)
                 y += way * height * uniform(1.25, 1.7)
@@ -219,7 +237,7 @@ def foreign_die(until_share: float = 0.17) -> Die:
         engraver.legend(uniform(12, 26) if shape in _CURVED else uniform(10, 16))
         if chance(0.45):
             engraver.line(uniform(1.3, 3))
-    elif shape in ("rectangle", "rounded") and chance(0.22):
+    elif shape in ("rectangle", "rounded") and chance(0.3):
         engraver.side_panel()
     rows = _Rows(engraver)
     if len(rows.usable) < 45:
