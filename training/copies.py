@@ -54,6 +54,13 @@ def _paper() -> Array:
     return paper
 
 
+def _shrunk(image: Array) -> Array:
+    """Resizing in software leaves harder edges than any scanner does, which must not pass for dots."""
+    scale = min(0.9, uniform(130, 260) / image.shape[1])
+    method = pick([cv2.INTER_AREA, cv2.INTER_AREA, cv2.INTER_LINEAR, cv2.INTER_LANCZOS4])
+    return cv2.resize(image, None, fx=scale, fy=scale, interpolation=method)
+
+
 def _scanned_pair(dyed: Array, dpi: float) -> Iterator[tuple[Array, bool]]:
     """The same stamp on the same paper, inked and reprinted."""
     paper = _paper()
@@ -66,7 +73,9 @@ def _scanned_pair(dyed: Array, dpi: float) -> Iterator[tuple[Array, bool]]:
         page = resized(paper, *_WINDOW)
         absorb(page, reprint(inked) if is_copy else inked)
         image = scan(page, pick([200, 200, 300, 300, 300, 400, 600, log_uniform(150, 400)]) / PRINT_DPI)
-        yield (jpeg(image, whole(60, 97)) if chance(0.8) else image), is_copy
+        if chance(0.3):
+            image = _shrunk(image)
+        yield (jpeg(image, whole(60, 97)) if chance(0.7) else image), is_copy
 
 
 def _synthetic(count: int) -> Iterator[tuple[str, Array, bool]]:

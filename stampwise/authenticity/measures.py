@@ -85,20 +85,14 @@ def _halftone(plane: Floats, ink: Mask) -> list[float]:
     return [float(np.sort(peaks[ring])[-3:].mean() * len(inkiest) ** 0.25) for ring in _RINGS]
 
 
-def _grey_and_strokes(ink: Ink) -> tuple[Floats, Mask]:
-    grey = np.asarray(cv2.transform(ink.density, np.full((1, 3), 1 / 3, np.float32)), np.float32)
-    return grey, cv2.morphologyEx(ink.mask.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)).astype(bool)
-
-
 def grain_against_paper(ink: Ink) -> float:
     """How many times grainier the strokes are than the paper between them."""
-    grey, strokes = _grey_and_strokes(ink)
-    return math.exp(_grain(grey, 1, strokes, ~strokes)[1])
+    return math.exp(_grain(ink.grey, 1, ink.strokes, ~ink.strokes)[1])
 
 
 def print_measures(ink: Ink) -> Floats:
     """Needs a crop at least SMALLEST_SIDE each way, with some ink and some paper."""
-    grey, strokes = _grey_and_strokes(ink)
+    grey, strokes = ink.grey, ink.strokes
     axes = chroma(ink.density)
     level = float(grey[strokes].mean())
     return np.array(

@@ -12,6 +12,8 @@ from .measures import SMALLEST_SIDE, grain_against_paper, print_measures
 
 _SHORTEST_STAMP = 230
 """Pixels. A small border stamp is 30 mm long, so this is about 200 dpi."""
+_SHORTEST_COPY = 320
+"""A Schengen stamp is this long only at 200 dpi, below which hard edges look like dots."""
 _LARGEST_WINDOW = 640
 _INK_SHARES = (0.02, 0.7)
 _LEAST_COLOUR = 0.5
@@ -20,12 +22,15 @@ _SURELY_INK = 0.05
 _SURELY_COPY = 0.999
 """A well-used passport has forty stamps, and one false `copy` among them flags its holder."""
 
+_Verdict = tuple[Authenticity, str]
+_TOO_COARSE: _Verdict = "undetermined", "The scan is too coarse to show how the stamp was made. It takes 200 dpi."
+
 
 def is_measurable(ink: Ink) -> bool:
-    return min(ink.mask.shape) >= SMALLEST_SIDE and _INK_SHARES[0] < float(ink.mask.mean()) < _INK_SHARES[1]
+    return min(ink.mask.shape) >= SMALLEST_SIDE and _INK_SHARES[0] < float(ink.strokes.mean()) < _INK_SHARES[1]
 
 
-def weigh(probability: float, grain: float) -> tuple[Authenticity, str]:
+def weigh(probability: float, grain: float) -> _Verdict:
     """From the probability of a copy, and the strokes' grain against the paper's."""
     if probability >= _SURELY_COPY:
         if grain < _LEAST_GRAIN:
@@ -36,9 +41,10 @@ def weigh(probability: float, grain: float) -> tuple[Authenticity, str]:
     return "undetermined", "Its texture lies between wet ink and print."
 
 
-def _judge(crop: Image) -> tuple[Authenticity, str]:
-    if max(crop.shape) < _SHORTEST_STAMP:
-        return "undetermined", "The scan is too coarse to show how the stamp was made. It takes 200 dpi or more."
+def _judge(crop: Image) -> _Verdict:
+    length = max(crop.shape)
+    if length < _SHORTEST_STAMP:
+        return _TOO_COARSE
     top, left = (max(0, (side - _LARGEST_WINDOW) // 2) for side in crop.shape[:2])
     crop = crop[top : top + _LARGEST_WINDOW, left : left + _LARGEST_WINDOW]
     if np.ptp(crop[::4, ::4], axis=2).mean() < _LEAST_COLOUR:
@@ -46,7 +52,8 @@ def _judge(crop: Image) -> tuple[Authenticity, str]:
     ink = find_ink(crop)
     if not is_measurable(ink):
         return "undetermined", "Too little of the stamp stands out from the page."
-    return weigh(networks.copy_probability(print_measures(ink)), grain_against_paper(ink))
+    verdict = weigh(networks.copy_probability(print_measures(ink)), grain_against_paper(ink))
+    return _TOO_COARSE if verdict[0] == "copy" and length < _SHORTEST_COPY else verdict
 
 
 def verify(image: Image, stamp: Stamp) -> Stamp:

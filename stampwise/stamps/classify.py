@@ -16,7 +16,6 @@ _LEAST_STAMP_SCORE = 0.45
 _PERHAPS_A_STICKER = 0.2
 _PERHAPS_SCHENGEN = 0.3
 _PLAUSIBLE_DATE = 0.4
-_SURE_DATE = 0.8
 _SURE_COUNTRY = 0.75
 _SURE = 0.9
 _SURE_MARK = 0.97
@@ -50,7 +49,7 @@ def classify(image: Image, region: StampRegion) -> Stamp | None:
     reading = _crossing_date(image, anatomy)
     if reading and reading.upside_down:
         anatomy = examine(image, region.box, anatomy.date_lines[0].angle + math.pi)
-    date = reading.date if reading and reading.confidence >= _SURE_DATE else None
+    date = reading.date if reading and reading.confidence >= _SURE else None
     if anatomy.schengen_layout < _SURE:
         kind: Kind = "other" if anatomy.family["office"] > 0.5 else "crossing"
         category: Category | None = "foreign" if anatomy.schengen_layout < _PERHAPS_SCHENGEN else None

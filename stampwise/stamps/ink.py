@@ -1,6 +1,7 @@
 """Tells a stamp's ink from the paper and the print around it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -21,6 +22,15 @@ class Ink:
     mask: NDArray[np.bool_]
     density: Floats
     """The share of the paper's light that is missing, by row, column and channel."""
+
+    @cached_property
+    def strokes(self) -> NDArray[np.bool_]:
+        """The mask with its pinholes filled, so that the gaps between a printer's dots count too."""
+        return cv2.morphologyEx(self.mask.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)).astype(bool)
+
+    @cached_property
+    def grey(self) -> Floats:
+        return np.asarray(cv2.transform(self.density, np.full((1, 3), 1 / 3, np.float32)), np.float32)
 
 
 def _paper(crop: Image) -> Image:

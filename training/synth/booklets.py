@@ -118,7 +118,7 @@ def _stamp(image: Array, crossing: Crossing, x: float, y: float) -> None:
     dyed = press(crossing.die(), crossing.day, flaws, zoom=_MM / PIXELS_PER_MM).dyed
     scale = 1 if crossing.letters else 0.85
     if crossing.reprinted:
-        dyed = reprint(at_print_resolution(cv2.convertScaleAbs(dyed, alpha=0.8), DPI), lines_per_inch=85)
+        dyed = reprint(at_print_resolution(cv2.convertScaleAbs(dyed, alpha=140 / dyed.max()), DPI), lines_per_inch=85)
         scale *= DPI / PRINT_DPI
     angle = gauss(0, 0.1) + pick([0, 0, 0, 0, math.pi])
     overprint(image, dyed, placement(middle(dyed), x, y, scale, angle))

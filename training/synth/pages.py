@@ -228,7 +228,7 @@ class OfficePages:
     def __call__(self, side: int) -> Scene:
         page = self.page()
         sheet = Box(0, 0, *(size // office.PIXELS_PER_MM for size in page.image.shape[1::-1]))
-        centre = _point_in(_inner(sheet, 48))
+        centre = _point_in(_inner(sheet, 60))
         # Real stamps are known by their upright boxes only, so their pages stay level.
         scene = self.view(page, side, camera(side, centre, uniform(1.8, 2.7), gauss(0, 0.006)))
         for _ in range(weighted({0: 5, 1: 3, 2: 1})):

@@ -23,7 +23,7 @@ _COARSEST_PITCH = 5.2
 
 
 class GlyphTask(Task):
-    batch, samples, reuse = 32, 360_000, 2.5
+    batch, samples, reuse = 32, 200_000, 2.5
 
     def network(self) -> nn.Module:
         return nn.Sequential(

@@ -118,7 +118,7 @@ class PageTask(Task):
         return PageNetwork()
 
     def render(self) -> tuple[Array, Truth]:
-        kinds: dict[Callable[[int], Scene], float] = {visa_pages: 56, identity_documents: 17, self._office: 27}
+        kinds: dict[Callable[[int], Scene], float] = {visa_pages: 60, identity_documents: 21, self._office: 19}
         scene = weighted(kinds)(SIDE)
         return wear(scene.image, 0.62), scene.truth
 

@@ -23,7 +23,7 @@ _MIDDLE = 70
 
 
 class RingTask(Task):
-    batch, samples, reuse = 96, 400_000, 3
+    batch, samples, reuse = 96, 300_000, 3
 
     def network(self) -> nn.Module:
         return nn.Sequential(

@@ -131,7 +131,7 @@ def _point_loss(maps: Tensor, wanted: Tensor, emphasis: list[float]) -> tuple[Te
 
 
 class StampTask(Task):
-    batch, samples, reuse = 48, 200_000, 3
+    batch, samples, reuse = 48, 240_000, 3
     outputs = ("maps", "family", "mark", "mode")
 
     @cached_property
