@@ -19,9 +19,16 @@ whole = _source.randint
 gauss = _source.gauss
 pick = _source.choice
 sample = _source.sample
-seed = _source.seed
 
 _FIELD_SIDE = 1024
+_stocked: list[list[Any]] = []
+
+
+def seed(name: str) -> None:
+    """Start afresh, so that what follows depends on nothing that came before."""
+    _source.seed(name)
+    for items in _stocked:
+        items.clear()
 
 
 def chance(probability: float) -> bool:
@@ -80,6 +87,7 @@ class Stock(Generic[T]):
         self._make = make
         self._size = size
         self._items: list[T] = []
+        _stocked.append(self._items)
 
     def take(self, renewal: float = 0.05) -> T:
         if not chance(max(renewal, 3 / (len(self._items) + 1) if len(self._items) < self._size else 0)):
