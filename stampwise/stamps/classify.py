@@ -18,7 +18,7 @@ _PERHAPS_SCHENGEN = 0.3
 _PLAUSIBLE_DATE = 0.4
 _SURE_COUNTRY = 0.75
 _SURE = 0.9
-_SURE_MARK = 0.97
+_SURE_DETAIL = 0.97
 
 
 def _sure(probabilities: Mapping[str, float], least: float) -> str | None:
@@ -60,10 +60,10 @@ def classify(image: Image, region: StampRegion) -> Stamp | None:
     countries = read_country(image, anatomy.ring)
     return Stamp(
         region.box,
-        kind=cast("Kind", _sure(anatomy.mark, _SURE_MARK) or "crossing"),
+        kind=cast("Kind", _sure(anatomy.mark, _SURE_DETAIL) or "crossing"),
         category=_category(countries, direction, reading.date if reading else datetime.date.today()),
         country=_sure(countries, _SURE_COUNTRY),
         direction=direction,
         date=date,
-        mode=cast("Mode | None", _sure(anatomy.mode, _SURE)),
+        mode=cast("Mode | None", _sure(anatomy.mode, _SURE_DETAIL)),
     )
