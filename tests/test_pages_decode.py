@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import PIL.Image
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import ImageOps
 from PIL.TiffImagePlugin import AppendingTiffWriter
@@ -153,6 +153,8 @@ def test_a_page_that_truly_ends_in_grey_is_read():
 @pytest.mark.filterwarnings("ignore::UserWarning:PIL", "ignore::PIL.Image.DecompressionBombWarning")
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.sampled_from(sorted(FILES)), st.lists(st.tuples(st.integers(0, 400), st.integers(0, 255)), max_size=4))
+@example("CMYK PDF", [(215, 129)])
+@example("PDF", [(185, 0), (206, 0)])
 def test_a_damaged_file_gives_a_page_or_a_refusal(kind, damage):
     content, limits = bytearray(FILES[kind]), Limits(page_pixels=1_000_000)
     for position, value in damage:

@@ -64,6 +64,10 @@ def _opened(stream: BinaryIO) -> Iterator[pdfium.PdfDocument]:
         if error.err_code in (pdfium_c.FPDF_ERR_PASSWORD, pdfium_c.FPDF_ERR_SECURITY):
             raise UnreadableError("the PDF is encrypted; save a copy without the password") from error
         raise damaged("PDF") from error
+    except UnreadableError:
+        raise
+    except (ValueError, ArithmeticError) as error:  # such as a name that is no text, or an image with no pixels
+        raise damaged("PDF") from error
 
 
 def _is_hidden_text(item: pdfium.PdfObject) -> bool:
