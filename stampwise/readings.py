@@ -57,3 +57,11 @@ class Stamp:
     """Why the verdict is what it is, in words for an auditor."""
     sticker: bool = False
     """A printed entry label, which is never a copy."""
+    place: str | None = None
+    """The crossing point, as the list of places spells it."""
+    code: str | None = None
+    """A Schengen stamp's two-digit security code."""
+    frame: Frame | None = None
+    """The rectangle that fits the stamp when it is turned upright."""
+    signature: bytes | None = None
+    """What its design looks like, whatever the date, ink and paper: a vector of signed bytes."""
