@@ -1,0 +1,97 @@
+"""Learning a stamp's design from one example, after the ART2 network that Kim and Park use for passports.
+
+As in ART2, a new pattern becomes a node at once, the nearest node wins, and a vigilance test keeps unlike input from
+being forced into any. Unlike in ART2, a node never moves: undoing a design must leave no trace of it.
+"""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..readings import Direction, Stamp
+from ..travel.schengen import is_member
+
+VIGILANCE = 0.8
+"""The least cosine between the signatures of two impressions of one design."""
+CLOSE_CALL = 0.03
+"""A design that comes this near to the winner's cosine must agree with it on a value, or that value stays unknown."""
+
+
+@dataclass(frozen=True)
+class Design:
+    signature: bytes
+    """Comparable only with signatures from the same version of the stamp network."""
+    country: str
+    direction: Direction | None
+    """None for a design that serves both ways."""
+    id: int
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a design gives one stamp. A value that it does not give is None."""
+
+    design: int
+    country: str | None
+    direction: Direction | None
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {name: value for name, value in (("country", self.country), ("direction", self.direction)) if value}
+
+    def applied_to(self, stamp: Stamp) -> Stamp:
+        return replace(stamp, country=stamp.country or self.country, direction=stamp.direction or self.direction)
+
+
+def cosines(signatures: bytes, signature: bytes) -> NDArray[np.float64]:
+    """The likeness of one signature to each of many, which lie end to end."""
+    one = np.frombuffer(signature, np.int8).astype(np.float32)
+    many = np.frombuffer(signatures, np.int8).reshape(-1, len(one)).astype(np.float32)
+    # Sums of products of bytes are exact in single precision, so a preview and an assessment get the same figure.
+    lengths = np.sqrt(np.einsum("ij,ij->i", many, many).astype(np.float64) * float(one @ one))
+    return np.asarray(many @ one / lengths.clip(min=1), np.float64)
+
+
+def recognise(signature: bytes, designs: Sequence[Design]) -> Design | None:
+    """The nearest design, or None if even that one fails the vigilance test."""
+    return next(iter(_contenders(signature, designs)), None)
+
+
+def is_teachable(stamp: Stamp) -> bool:
+    """Whether it can be a design's example, and so whether a design can reach it."""
+    return stamp.signature is not None and stamp.kind == "crossing" and stamp.category == "foreign"
+
+
+def may_be_schengen(country: str, day: datetime.date | None) -> bool:
+    return is_member(country, day or datetime.date.max)
+
+
+def contradicts(stamp: Stamp, country: str, direction: Direction | None) -> bool:
+    pairs = (stamp.country, country), (stamp.direction, direction)
+    return any(read and taught and read != taught for read, taught in pairs)
+
+
+def lesson_for(stamp: Stamp, designs: Sequence[Design]) -> Lesson | None:
+    """What the designs say of the values that the readers left null, if they say anything for sure."""
+    contenders = _contenders(stamp.signature, designs) if stamp.signature and is_teachable(stamp) else []
+    if len({design.country for design in contenders}) != 1:
+        return None
+    winner = contenders[0]
+    direction = winner.direction if all(design.direction == winner.direction for design in contenders) else None
+    if contradicts(stamp, winner.country, direction) or may_be_schengen(winner.country, stamp.date):
+        return None
+    lesson = Lesson(winner.id, None if stamp.country else winner.country, None if stamp.direction else direction)
+    return lesson if lesson.values else None
+
+
+def _contenders(signature: bytes, designs: Sequence[Design]) -> list[Design]:
+    """The winner, and after it those that are nearly as close."""
+    likeness = cosines(b"".join(design.signature for design in designs), signature)
+    best = likeness.max(initial=-1)
+    if best < VIGILANCE:
+        return []
+    close = np.flatnonzero(likeness >= best - CLOSE_CALL)
+    return [designs[index] for index in sorted(close, key=lambda index: -likeness[index])]
