@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from .geometry import Box
+from .geometry import Box, Frame
 from .mrz import Zone
 from .readings import Portrait, Stamp
 
@@ -26,6 +26,9 @@ class PageReport:
     def as_dict(self) -> dict[str, Any]:
         """The report in JSON's types, as `inspect --json` and `export` print it."""
         report: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        for stamp, printed in zip(self.stamps, report["stamps"], strict=True):
+            del printed["signature"]
+            printed["frame"] = stamp.frame and _rounded(stamp.frame)
         return report
 
 
@@ -35,3 +38,9 @@ class Region:
 
     page: int
     box: Box | None = None
+
+
+def _rounded(frame: Frame) -> list[float]:
+    """To a tenth of a pixel and a thousandth of a radian."""
+    *lengths, angle = frame
+    return [*(round(length, 1) for length in lengths), round(angle, 3)]

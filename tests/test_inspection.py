@@ -11,6 +11,7 @@ from passports import BOX, UNREADABLE, entry, zone
 from scans import saved, saved_pages
 
 import stampwise
+from stampwise.geometry import Frame
 from stampwise.inspection import inspect_files
 from stampwise.readings import Portrait
 
@@ -30,6 +31,13 @@ def test_a_report_has_the_documented_json_form():
     expected = {"kind": "crossing", "category": "entry", "country": "DEU", "date": "2021-05-20", "mode": "air"}
     assert report["stamps"][0].items() >= expected.items()
     assert stampwise.PageReport("p1.jpg", mrz=UNREADABLE).as_dict()["mrz"]["lines"] == []
+
+
+def test_a_stamp_is_printed_with_a_rounded_frame_and_no_signature():
+    stamp = entry("2021-05-20", frame=Frame(105.04, 65.26, 180.0, 99.99, 0.12345), signature=bytes(128))
+    (printed,) = stampwise.PageReport("p1.jpg", stamps=(stamp,)).as_dict()["stamps"]
+    assert printed["frame"] == [105.0, 65.3, 180.0, 100.0, 0.123]
+    assert "signature" not in printed
 
 
 def test_parsing_and_counting_load_no_image_library():
