@@ -1,0 +1,17 @@
+"""The words that border stamps carry, and each country's habits of stamping."""
+
+from .conventions import DateOrder, Shape, date_order, direction_by_shape, stamps_entries_only
+from .spelling import fold
+from .tables import Term, TermKind, terms
+
+__all__ = [
+    "DateOrder",
+    "Shape",
+    "Term",
+    "TermKind",
+    "date_order",
+    "direction_by_shape",
+    "fold",
+    "stamps_entries_only",
+    "terms",
+]
