@@ -1,6 +1,6 @@
 """All that is known about one page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -25,10 +25,10 @@ class PageReport:
 
     def as_dict(self) -> dict[str, Any]:
         """The report in JSON's types, as `inspect --json` and `export` print it."""
-        report: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
-        for stamp, printed in zip(self.stamps, report["stamps"], strict=True):
-            del printed["signature"]
-            printed["frame"] = stamp.frame and _rounded(stamp.frame)
+        stamps = tuple(replace(stamp, frame=stamp.frame and _rounded(stamp.frame)) for stamp in self.stamps)
+        report: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(replace(self, stamps=stamps)))
+        for stamp in report["stamps"]:
+            del stamp["signature"]
         return report
 
 
@@ -40,7 +40,6 @@ class Region:
     box: Box | None = None
 
 
-def _rounded(frame: Frame) -> list[float]:
+def _rounded(frame: Frame) -> Frame:
     """To a tenth of a pixel and a thousandth of a radian."""
-    *lengths, angle = frame
-    return [*(round(length, 1) for length in lengths), round(angle, 3)]
+    return Frame._make(round(value, digits) for value, digits in zip(frame, (1, 1, 1, 1, 3), strict=True))
