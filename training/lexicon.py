@@ -18,9 +18,18 @@ _SHORTEST = 4
 _LONGEST = 32
 _READABLE = re.compile(r"[A-Z\u0400-\u04ff ]+")
 
-# These have no border posts or no stamps of their own, or their names are everyday words.
+# These have no border stamps of their own.
 _UNNAMED = {"ALA", "ATA", "ATF", "BVT", "CCK", "CXR", "ESH", "HMD", "IOT", "SGS", "SJM", "UMI", "VAT"}
 _STAMPED_BY = {"GUM": "USA", "MNP": "USA", "PRI": "USA", "VIR": "USA"}
+# Everyday words, misspellings, and names better known in another place.
+_MISLEADING = """
+    AACHEN, ALAMA IQBAL, ANNABAH, ATLANTIQUE, BAHIAS DE, BANANA, BANDARANAIKE APT, BELGRAD, BLOEMFONTAIN, BRETAGNE,
+    CAPITAL, CHARLESTON, DAVID, DEL NORTE, ENEGU, FLAMINGO, GREATER, HALLE, HAMILTON, HOWARD, INTERCONTINENTAL,
+    INTERNATIONA, JEBEL, JEREZ DE LA FORNTERA, LIACHTESCHTAI, MACEDONIA, MARKA, MEDITERRANEE, MIRAMARE,
+    MONT TREMBLANT INC, NAQPUR, NORFOLK, NOVY, O R TAMBO, PACIFICO, PERSIAN GULF, PETROPAVLOSK, RED SEA, REGINA,
+    RESISTENCIA, RICHMOND, ROBERTS, SAINT JOHN, SALE, SANTA CLARA, SCARBOROUGH, SCHWIIZ, SIHANUKVILLE, SOLA, SPHINX,
+    ST GEORGE, TESSERA, THE VALLEY, TIRUCHIRAPALLY CIVIL, UNION, USHUAHIA, VIAS, VICTORIA, VILLA, ZANDERY
+"""
 _GENERIC = re.compile(
     r"\b(international|internacional|intl|national|regional|municipal|metropolitan|county|airport|aeroporto?"
     r"|aeropuerto|aerodrome|airfield|air ?base|air force (base|station)|field|island|city|new)\b|\(.*?\)",
@@ -65,12 +74,20 @@ def _own_names(airport_name: str, city: str) -> Iterator[str]:
 
 def _airport_names() -> Iterator[Term]:
     airports, countries = airportsdata.load("IATA"), _country_codes()
-    for code, rank in _airport_ranks().items():
+    # In the United States, many a small airfield calls itself international.
+    self_styled = {
+        code: 2
+        for code, airport in airports.items()
+        if "Internat" in airport["name"] and countries.get(airport["country"]) not in (None, "USA")
+    }
+    for code, rank in (self_styled | _airport_ranks()).items():
         airport = airports[code]
         country = countries[airport["country"]]
-        city = re.split(r"[/,(]", airport["city"])[0].strip()
+        city = re.sub(r"[/,(].*| (City|Island|Atoll|District)$", "", airport["city"]).strip()
         # A city may have a port or a station too, so its name gives no mode.
         yield Term(fold(city), country, None, None, "place", rank, city)
+        if country == "USA":
+            continue  # Its stamps name a port by a code, and many of its airports bear common surnames.
         for name in _own_names(airport["name"], city):
             # Stamps seldom spell out the person whom an airport honours.
             yield Term(fold(name), country, None, "air", "place", rank if len(name.split()) <= 2 else 2, name)
@@ -78,7 +95,7 @@ def _airport_names() -> Iterator[Term]:
 
 def _new_terms(candidates: Iterable[Term], known: list[Term]) -> list[Term]:
     """Each text once for a country, at its best rank, unless a known term already gives it a meaning."""
-    reserved = {term.text for term in known if term.country is None}
+    reserved = {*map(fold, _MISLEADING.split(",")), *(term.text for term in known if term.country is None)}
     taken = {(term.text, term.country) for term in known}
     kept = []
     for term in sorted(candidates, key=lambda term: (term.rank, term.mode is not None)):

@@ -13,8 +13,8 @@ _PUNCTUATION = re.compile(r"[^\w\s]")
 def fold(text: str) -> str:
     """Upper case, with Latin letters as plain A-Z, single spaces and no punctuation. Other scripts are kept.
 
-    >>> fold("Çıkış / Roissy-C.D.G.")
-    'CIKIS ROISSY CDG'
+    >>> fold("Entrée / Roissy-C.D.G.")
+    'ENTREE ROISSY CDG'
     """
     plain = _LATIN.sub(lambda letters: anyascii(letters[0]), unicodedata.normalize("NFKC", text).upper())
     return " ".join(_PUNCTUATION.sub("", _WORD_BREAKS.sub(" ", plain.upper())).split())
