@@ -2,7 +2,8 @@
 
 A page is named by a label. `ANNA` or `ANNA#2` is the data page of her first or second passport, `in 2019-03-01` and
 `out 2019-03-09` have a Schengen stamp, `smudge` has an unreadable MRZ, `junk...` is no image, and any other label is a
-page with nothing on it.
+page with nothing on it. `abroad 2019-03-01 4 0.9 country=THA` has a foreign stamp at the cosine 0.9 from design 4, with
+those values read.
 """
 
 import hashlib
@@ -11,6 +12,7 @@ from contextlib import contextmanager
 
 import msgspec
 import PIL.Image
+from signatures import signature
 
 from stampwise.geometry import Box
 from stampwise.mrz import Zone, check_digit
@@ -20,6 +22,7 @@ from stampwise.store import leases, readings
 from stampwise.store.assessment import assess_due_cases
 from stampwise.store.cases import export_cases
 from stampwise.store.database import Lock
+from stampwise.store.designs import sweep_designs
 from stampwise.store.grouping import group_finished_pages
 from stampwise.store.intake import ingest
 from stampwise.store.presence import announce
@@ -55,6 +58,10 @@ def stamps_of(label):
     if direction := {"in": "entry", "out": "exit"}.get(word):
         stamp = {"box": BOX, "category": direction, "direction": direction, "country": "NLD", "date": day}
         return (msgspec.convert({**stamp, "authenticity": "ink"}, Stamp),)
+    if word == "abroad":
+        day, design, likeness, *read = day.split()
+        stamp = {"box": BOX, "category": "foreign", "date": day, "signature": signature(int(design), float(likeness))}
+        return (msgspec.convert(stamp | dict(value.split("=") for value in read), Stamp),)
     return ()
 
 
@@ -79,6 +86,7 @@ def pretend_workers(store, count=1):
 class Archive:
     def __init__(self, store, root):
         self.store, self.root = store, root
+        self.models = {"stamp": "scripted"}
         self._labels = {}
 
     def folder(self, name, labels):
@@ -118,12 +126,13 @@ class Archive:
                 leases.fail(self.store, ticket, "it is torn")
             elif label not in leaving:
                 for stage in list(Stage)[ticket.stage :]:
-                    assert leases.finish(self.store, ticket._replace(stage=stage), reading_of(label, stage), {})
+                    reading = reading_of(label, stage)
+                    assert leases.finish(self.store, ticket._replace(stage=stage), reading, self.models)
         leases.recall(self.store, excused=True)
         self.settle()
 
     def settle(self):
-        while group_finished_pages(self.store) | assess_due_cases(self.store):
+        while group_finished_pages(self.store) | sweep_designs(self.store) | assess_due_cases(self.store):
             pass
 
     def cases(self, **filters):

@@ -1,11 +1,25 @@
 """What a view needs from the running application."""
 
 from flask import current_app
+from werkzeug.routing import BaseConverter
 
+from stampwise.geometry import Box
 from stampwise.store.database import Store
 
 ID = f"int(max={2**63 - 1})"
 """The URL converter for a row's id. A greater number is no page, rather than an error in Postgres."""
+
+
+class BoxConverter(BaseConverter):
+    """A box in a URL: its four edges, joined by hyphens."""
+
+    regex = r"[0-9]{1,6}(?:-[0-9]{1,6}){3}"
+
+    def to_python(self, value: str) -> Box:
+        return Box(*map(int, value.split("-")))
+
+    def to_url(self, value: Box) -> str:
+        return "-".join(map(str, value))
 
 
 def current_store() -> Store:

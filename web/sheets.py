@@ -7,9 +7,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from stampwise.findings import Finding
+from stampwise.geometry import Frame
 from stampwise.readings import Stamp
 from stampwise.report import PageReport, Region
+from stampwise.stamps.designs import Lesson
 from stampwise.store.cases import StoredCase, StoredPage
+from stampwise.store.images import shown_frame
+from stampwise.store.impressions import Lessons
 
 Tone = Literal["suspicion", "gap", "info"]
 
@@ -24,11 +28,17 @@ class Mark:
     stamp: Stamp | None = None
     number: int | None = None
     """A stamp's, on its scan."""
+    teachable: bool = False
+    lesson: Lesson | None = None
 
     @property
     def anchor(self) -> str:
-        """The id of the element that shows it."""
-        return "-".join(map(str, ("page", self.region.page, *(self.region.box or ()))))
+        return anchor_of(self.region)
+
+    @property
+    def frame(self) -> Frame | None:
+        """A stamp's."""
+        return shown_frame(self.stamp) if self.stamp else None
 
     @property
     def tone(self) -> Tone:
@@ -57,6 +67,11 @@ class Sheet:
         return next((mark for mark in self.marks if mark.region == region), self.whole)
 
 
+def anchor_of(region: Region) -> str:
+    """The id of the element that shows it on the case page."""
+    return "-".join(map(str, ("page", region.page, *(region.box or ()))))
+
+
 def sheets_of(case: StoredCase) -> dict[int, Sheet]:
     """By page id, in the case's order. Identical pages are shown once."""
     cited: dict[Region, list[Finding]] = defaultdict(list)
@@ -68,7 +83,8 @@ def sheets_of(case: StoredCase) -> dict[int, Sheet]:
         for page in booklet.pages:
             if page.id not in sheets:
                 whole = Mark(Region(page.id), "scan", cited[Region(page.id)])
-                sheets[page.id] = Sheet(len(sheets) + 1, booklet.id, page.report, whole, list(_marks(page, cited)))
+                marks = list(_marks(page, cited, case.lessons))
+                sheets[page.id] = Sheet(len(sheets) + 1, booklet.id, page.report, whole, marks)
     return sheets
 
 
@@ -79,7 +95,7 @@ def portrait_of(case: StoredCase, sheets: dict[int, Sheet]) -> Region | None:
     return None
 
 
-def _marks(page: StoredPage, cited: dict[Region, list[Finding]]) -> Iterator[Mark]:
+def _marks(page: StoredPage, cited: dict[Region, list[Finding]], lessons: Lessons) -> Iterator[Mark]:
     if zone := page.report.mrz:
         region = Region(page.id, zone.box)
         yield Mark(region, "mrz", cited[region])
@@ -89,4 +105,4 @@ def _marks(page: StoredPage, cited: dict[Region, list[Finding]]) -> Iterator[Mar
     by_date = sorted(page.report.stamps, key=lambda stamp: (stamp.date or datetime.date.max, stamp.box.top))
     for number, stamp in enumerate(by_date, 1):
         region = Region(page.id, stamp.box)
-        yield Mark(region, "stamp", cited[region], stamp, number)
+        yield Mark(region, "stamp", cited[region], stamp, number, region in lessons, lessons.get(region))

@@ -1,6 +1,7 @@
 """Template filters that put values into words."""
 
 import datetime
+import math
 import re
 
 from flask import Blueprint
@@ -9,7 +10,11 @@ from markupsafe import Markup, escape
 from stampwise.findings import SUSPICIONS
 from stampwise.readings import Stamp
 
+from .sheets import anchor_of
+
 blueprint = Blueprint("wording", __name__)
+blueprint.add_app_template_filter(anchor_of, "anchor")
+blueprint.add_app_template_filter(math.degrees)
 
 _KINDS = {"refused": "Refused entry", "annulled": "Annulled stamp", "other": "Visa or office stamp"}
 

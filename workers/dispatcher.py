@@ -22,6 +22,7 @@ from stampwise.settings import Settings
 from stampwise.store import Store, connect, leases
 from stampwise.store.assessment import assess_due_cases
 from stampwise.store.database import DISPATCHER_CHANNEL, Lock, cause, driver_connection
+from stampwise.store.designs import sweep_designs
 from stampwise.store.grouping import group_finished_pages
 from stampwise.store.intake import close_abandoned_batches
 from stampwise.store.presence import announce
@@ -75,7 +76,7 @@ def _dispatch(store: Store, app: Celery, listener: Connection, broker: redis.Red
             send_chain(app, ticket)
         wake_at = next_sorting
         if time.monotonic() >= next_sorting:
-            more_to_do = group_finished_pages(store) | assess_due_cases(store)
+            more_to_do = group_finished_pages(store) | sweep_designs(store) | assess_due_cases(store)
             next_sorting = time.monotonic() + (0 if more_to_do else SORTING_SECONDS)
             wake_at = next_sorting if more_to_do else next_patrol
         _wait_for_news(listener, until=wake_at)

@@ -241,20 +241,22 @@ def upgrade() -> None:
     op.create_table(
         "designs",
         _id(),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("country", sa.Text()),
+        sa.Column("country", sa.Text(), nullable=False),
         sa.Column("direction", sa.Text()),
-        sa.Column("is_reference", sa.Boolean(), server_default="false", nullable=False),
-        sa.Column("crop_digest", sa.Text(), nullable=False),
         sa.Column("page_id", sa.BigInteger()),
-        sa.Column("box", JSONB),
-        sa.Column("descriptor", sa.LargeBinary(), nullable=False),
+        sa.Column("box", JSONB, nullable=False),
+        sa.Column("signature", sa.LargeBinary(), nullable=False),
         sa.Column("model", sa.Text(), nullable=False),
         sa.Column("user_id", sa.BigInteger(), nullable=False),
         _now("created_at"),
+        sa.Column("undone_at", sa.DateTime(timezone=True)),
+        sa.Column("swept_to", sa.BigInteger()),
         sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="SET NULL"),
         sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(
+        "designs_example_key", "designs", ["page_id", "box"], unique=True, postgresql_where=sa.text("undone_at IS NULL")
     )
     op.create_index("designs_page_id_idx", "designs", ["page_id"])
     op.create_table(
@@ -325,18 +327,26 @@ def upgrade() -> None:
     op.create_table(
         "impressions",
         _id(),
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
         sa.Column("page_id", sa.BigInteger(), nullable=False),
         sa.Column("box", JSONB, nullable=False),
-        sa.Column("design_id", sa.BigInteger()),
-        sa.Column("descriptor", sa.LargeBinary(), nullable=False),
-        sa.Column("clone_keys", ARRAY(sa.BigInteger()), nullable=False),
+        sa.Column("signature", sa.LargeBinary(), nullable=False),
         sa.Column("model", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["design_id"], ["designs.id"], ondelete="SET NULL"),
+        sa.Column("country", sa.Text()),
+        sa.Column("direction", sa.Text()),
+        sa.Column("date", sa.Date()),
+        sa.Column("design_id", sa.BigInteger()),
+        sa.Column("taught_country", sa.Text()),
+        sa.Column("taught_direction", sa.Text()),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["design_id"], ["designs.id"]),
         sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
-    op.create_index("impressions_clone_keys_idx", "impressions", ["clone_keys"], postgresql_using="gin")
-    op.create_index("impressions_design_id_idx", "impressions", ["design_id"])
+    op.create_index("impressions_case_id_idx", "impressions", ["case_id"])
+    op.create_index(
+        "impressions_design_id_idx", "impressions", ["design_id"], postgresql_where=sa.text("design_id IS NOT NULL")
+    )
     op.create_index("impressions_page_id_idx", "impressions", ["page_id"])
     op.create_table(
         "placements",

@@ -93,5 +93,5 @@ def _contenders(signature: bytes, designs: Sequence[Design]) -> list[Design]:
     best = likeness.max(initial=-1)
     if best < VIGILANCE:
         return []
-    close = np.flatnonzero(likeness >= best - CLOSE_CALL)
+    close = np.flatnonzero(likeness >= best - CLOSE_CALL).tolist()
     return [designs[index] for index in sorted(close, key=lambda index: -likeness[index])]

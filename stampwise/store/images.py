@@ -1,27 +1,64 @@
-"""Stored pages in a form that a browser can show."""
+"""Stored pages and their stamps in a form that a browser can show."""
 
 import cv2
+import numpy as np
 
+from ..crops import cut
+from ..geometry import Box, Frame, Image
 from ..pages import UnreadableError, decode_page
+from ..readings import Stamp
 from .database import Store
-from .tables import Page
+from .readings import stamps_from_json
+from .tables import Page, Reading, Stage
 
 JPEG_QUALITY = 88
+STAMP_SIDE = 480
+STAMP_MARGIN = 1.08
 
 
 def page_jpeg(store: Store, page_id: int, *, longest_side: int = 2400) -> bytes | None:
     """The page as the stages saw it, shrunk if it is larger. None if there is no such page, or it cannot be read."""
-    with store.transaction() as session:
-        page = session.get(Page, page_id)
-    if page is None:
-        return None
-    try:
-        image = decode_page(store.blobs.path(page.digest), page.number)
-    except (UnreadableError, FileNotFoundError):
+    image = _decode(store, page_id)
+    if image is None:
         return None
     height, width = image.shape[:2]
-    scale = longest_side / max(height, width)
-    size = max(1, round(width * scale)), max(1, round(height * scale))
-    shown = cv2.resize(image, size, interpolation=cv2.INTER_AREA) if scale < 1 else image
-    _, jpeg = cv2.imencode(".jpg", cv2.cvtColor(shown, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
+    if max(height, width) > longest_side:
+        size = _fitted(width, height, longest_side)
+        image = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
+    return _encode(image)
+
+
+def stamp_jpeg(store: Store, page_id: int, box: Box) -> bytes | None:
+    """The stamp with this box, turned upright. None if there is no such stamp, or its page cannot be read."""
+    with store.transaction() as session:
+        reading = session.get(Reading, (page_id, int(Stage.CLASSIFY_STAMPS)))
+    stamps = stamps_from_json(reading.value) if reading else ()
+    frame = next((shown_frame(stamp) for stamp in stamps if stamp.box == box), None)
+    if frame is None or (image := _decode(store, page_id)) is None:
+        return None
+    return _encode(cut(image, frame, _fitted(frame.width, frame.height, STAMP_SIDE)))
+
+
+def shown_frame(stamp: Stamp) -> Frame:
+    """What a picture of the stamp shows: its frame, or else its box, and a little paper around it."""
+    frame = stamp.frame or Frame(*stamp.box.centre, stamp.box.width, stamp.box.height, 0)
+    return frame._replace(width=frame.width * STAMP_MARGIN, height=frame.height * STAMP_MARGIN)
+
+
+def _decode(store: Store, page_id: int) -> Image | None:
+    with store.transaction() as session:
+        page = session.get(Page, page_id)
+    try:
+        return decode_page(store.blobs.path(page.digest), page.number) if page else None
+    except (UnreadableError, FileNotFoundError):
+        return None
+
+
+def _fitted(width: float, height: float, longest_side: int) -> tuple[int, int]:
+    scale = longest_side / max(width, height)
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def _encode(image: Image) -> bytes:
+    _, jpeg = cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
     return jpeg.tobytes()
