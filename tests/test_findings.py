@@ -5,13 +5,14 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from passports import BOX, UNREADABLE, altered, entry, exit_, foreign, stay, visa, zone
+from passports import BOX, UNREADABLE, altered, entry, exit_, foreign, stamp, stay, visa, zone
 
 from stampwise.findings import Assessment, Booklet, assess
 from stampwise.geometry import Box
 from stampwise.mrz.layouts import TD1
 from stampwise.readings import Portrait, Stamp
 from stampwise.report import PageReport, Region
+from stampwise.travel import Exemption
 
 PASSPORT = zone()
 HOLIDAY = stay("2021-06-01", "2021-06-20")
@@ -73,7 +74,8 @@ def test_days_add_up_across_a_holders_booklets():
         ([*HOLIDAY, entry("2022-05-01")], ["missing-exit"]),
         ([exit_("2020-05-01"), *HOLIDAY], ["missing-entry"]),
         ([*HOLIDAY, exit_("2022-05-01")], ["possible-overstay", "missing-entry"]),
-        ([*HOLIDAY, foreign("2022-04-20"), exit_("2022-05-01")], ["missing-entry"]),
+        ([*HOLIDAY, foreign("2022-04-20"), exit_("2022-05-01")], []),
+        ([*HOLIDAY, foreign("2021-12-20"), exit_("2022-05-01")], ["possible-overstay", "missing-entry"]),
     ],
 )
 def test_a_missing_stamp_is_a_gap(stamps, expected):
@@ -170,6 +172,74 @@ def test_an_honest_holder_is_never_flagged_for_what_was_not_read(stamps, data):
     assert assess([booklet(stamps)]).state == "incomplete"
 
 
+def undirected(day):
+    return stamp(None, day, "FRA")
+
+
+@pytest.mark.parametrize(
+    ("stamps", "expected"),
+    [
+        ([entry("2021-05-01"), undirected("2021-05-09")], []),
+        ([entry("2021-05-01"), exit_(None)], []),
+        ([entry("2020-05-01"), exit_(None), foreign("2020-05-09")], []),
+        ([entry("2020-05-01"), exit_(None)], ["needs-reading", "possible-overstay"]),
+        ([entry("2022-05-01"), exit_(None)], ["needs-reading"]),
+        ([entry("2022-01-01"), undirected("2022-04-30")], ["needs-reading", "possible-overstay"]),
+        ([entry("2020-01-01"), undirected("2020-04-30")], ["overstay"]),
+        ([entry("2022-01-01"), undirected("2022-04-30"), foreign("2022-04-30", "TUR", "entry")], ["overstay"]),
+        ([foreign("2022-01-01"), Stamp(BOX, date=date(2022, 1, 20)), foreign("2022-02-01")], []),
+        ([foreign("2022-01-01"), Stamp(BOX, date=date(2022, 1, 20)), foreign("2022-08-01")], ["needs-reading"]),
+        ([undirected("2021-06-10")], ["needs-reading"]),
+        ([undirected("2026-06-10")], []),
+    ],
+)
+def test_a_partly_read_stamp_needs_reading_only_if_a_verdict_could_turn_on_it(stamps, expected):
+    assert codes([*HOLIDAY, *stamps]) == expected
+
+
+def test_an_undated_stamp_that_another_trip_lacks_does_not_excuse_an_overstay():
+    assert codes([entry("2019-01-01"), exit_(None), entry("2019-02-01"), *TOO_LONG])[0] == "overstay"
+
+
+@pytest.mark.parametrize(
+    ("stamps", "first", "last", "expected"),
+    [
+        (TOO_LONG, date(2022, 4, 1), None, []),
+        (TOO_LONG, date(2022, 4, 2), None, ["overstay"]),
+        (TOO_LONG, date(2021, 1, 1), date(2022, 1, 30), []),
+        (TOO_LONG, date(2021, 1, 1), date(2022, 1, 29), ["overstay"]),
+        ([entry("2022-01-01")], date(2022, 2, 1), None, []),
+        ([entry("2022-01-01")], date(2022, 6, 1), None, ["missing-exit"]),
+        ([entry(None)], date(2022, 1, 1), None, ["needs-reading"]),
+        ([entry(None)], date(2010, 1, 1), None, []),
+    ],
+)
+def test_an_auditors_exemption_takes_out_exactly_its_days(stamps, first, last, expected):
+    result = assess([booklet(stamps)], exemptions=[Exemption(first, last, "Residence permit")])
+    assert [finding.code for finding in result.findings] == expected
+
+
+@pytest.mark.parametrize(("year", "expected"), [(2012, ["overstay"]), (2014, [])])
+def test_free_movement_begins_when_a_country_joins_the_union(year, expected):
+    croatian = zone(issuer="HRV", nationality="HRV", expiry_date="180101")
+    assert codes(stay(date(year, 1, 1), date(year, 4, 30)), croatian) == expected
+
+
+@pytest.mark.parametrize(("nationality", "expected"), [("MUS", "possible-overstay"), ("NZL", "overstay")])
+def test_some_visa_waivers_kept_the_older_rule(nationality, expected):
+    stamps = stay("2016-01-01", "2016-03-01") + stay("2016-04-01", "2016-06-01")
+    assert codes(stamps, zone(nationality=nationality, expiry_date="200101")) == [expected]
+
+
+def test_a_long_stay_visa_from_before_its_issuer_joined_exempts_nothing():
+    assert codes(TOO_LONG, extra=[page(mrz=visa("VD", "220601", issuer="HRV"))]) == ["overstay"]
+
+
+@pytest.mark.parametrize(("left", "expected"), [("2024-06-28", []), ("2024-06-29", ["overstay"])])
+def test_days_count_from_the_day_that_the_country_joins(left, expected):
+    assert codes([entry("2024-02-01", "ROU"), exit_(left, "ROU")]) == expected
+
+
 @pytest.mark.parametrize(
     ("mrz", "expected"),
     [
@@ -237,6 +307,13 @@ def test_with_one_country_as_home_its_stamps_are_paired_and_no_limit_applies():
 
     assert codes([*visits("TUN"), foreign("2021-12-01", "TUN", "exit"), *TOO_LONG], home="TUN") == ["missing-exit"]
     assert codes(visits("USA"), home="USA") == []
+    assert codes([*visits("TUN"), foreign("2020-09-01", "DZA"), foreign("2021-02-01", "TUN", "exit")], home="TUN") == []
+
+
+@pytest.mark.parametrize(("nationality", "expected"), [("TUN", []), ("UTO", ["missing-entry", "missing-exit"])])
+def test_a_national_of_the_home_country_begins_and_ends_at_home(nationality, expected):
+    journey = [foreign("2021-06-01", "TUN", "exit"), *HOLIDAY, foreign("2021-06-20", "TUN", "entry")]
+    assert codes(journey, zone(nationality=nationality), home="TUN") == expected
 
 
 def test_fingerprints_differ_between_findings_and_outlive_moved_boxes():

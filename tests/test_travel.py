@@ -1,9 +1,10 @@
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from passports import entry, exit_, foreign, stay
+from passports import entry, exit_, foreign, stamp, stay
 
 from stampwise import days_used
 from stampwise.travel import Breach, breaches, crossing_of, seen_from, trips_of
@@ -116,3 +117,47 @@ def test_home_can_be_one_country():
     stamps = [foreign("2022-03-02", "TUN", "entry"), foreign("2022-03-06", "TUN", "exit"), entry("2022-03-07")]
     assert [trip.area for trip in trips(stamps, "TUN")] == ["TUN", "DEU"]
     assert [seen_from(stamp, "TUN").category for stamp in [*stamps, foreign()]] == ["entry", "exit", "foreign", None]
+
+
+@pytest.mark.parametrize(("home", "expected"), [("TUN", ["foreign", None]), ("DEU", [None, "foreign"])])
+def test_a_stamp_without_its_country_is_foreign_to_the_other_side_of_the_schengen_border(home, expected):
+    assert [seen_from(stamp, home).category for stamp in (entry("2022-03-07", None), foreign("2022-03-07"))] == expected
+
+
+def test_a_foreign_stamp_tells_a_day_of_transit_from_a_day_trip_abroad():
+    stamps = [entry("2022-03-01"), *stay("2022-03-20", "2022-03-20")]
+    assert ends(stamps) == [(1, 20), (20, None)]
+    assert ends([*stamps, foreign("2022-03-09")]) == [(1, None), (20, 20)]
+
+
+def test_a_transit_ends_on_its_day_when_the_night_was_spent_elsewhere():
+    london, europe = trips([*stay("2022-03-01", "2022-03-09"), foreign("2022-03-01", "GBR", "entry")])
+    assert (london.area, london.left_by, europe.days) == ("GBR", day("2022-03-01"), 9)
+
+
+def test_a_stay_enters_the_area_on_the_day_that_its_country_joins():
+    _, trip = trips([entry("2024-03-01", "BGR", category="foreign"), exit_("2024-04-09", "BGR")])
+    assert (trip.area, trip.entered, trip.days) == ("Schengen", day("2024-03-31"), 10)
+
+
+@seeded
+@given(journeys(least_absence=1).filter(bool), st.data(), st.sampled_from(["direction", "country"]))
+def test_one_stamp_without_its_direction_or_country_still_gives_the_trips_made(visits, data, value):
+    stamps = [stamp for visit in visits for stamp in stay(*visit)]
+    index = data.draw(st.integers(0, len(stamps) - 1))
+    stamps[index] = replace(stamps[index], category=None, **{value: None})
+    assert [(trip.entered, trip.left) for trip in trips(stamps)] == visits
+
+
+@pytest.mark.parametrize(
+    ("stamps", "expected"),
+    [
+        ([foreign("2022-03-01", "THA", "entry"), foreign("2022-03-09", None, "exit")], [(1, 9)]),
+        ([foreign("2022-03-01", "THA", "entry"), foreign("2022-03-09")], [(1, None)]),
+        ([foreign("2022-03-01", "USA"), foreign("2022-03-09", None, "exit")], [(1, None)]),
+        ([entry("2022-03-01"), foreign("2022-03-09", None, "exit")], [(1, None)]),
+        ([entry("2022-03-01"), stamp(None, "2022-03-05", "FRA"), stamp(None, "2022-03-09", "FRA")], [(1, None)]),
+    ],
+)
+def test_a_partly_read_stamp_is_placed_only_where_there_is_no_choice(stamps, expected):
+    assert ends(stamps) == expected

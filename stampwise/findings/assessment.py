@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..report import Region
-from ..travel import Trip
-from . import document, intake, stamps, travel
+from ..travel import Exemption, Trip
+from . import document, intake, stamps, travel, unread
 from .case import Booklet, Case
 from .finding import Finding
 
@@ -20,7 +20,7 @@ RULES: tuple[Callable[[Case], Iterable[Finding]], ...] = (
     document.unsure_data_page,
     stamps.copied_stamp,
     stamps.date_outside_validity,
-    stamps.unread_stamp,
+    unread.unread_stamp,
     travel.entry_refused,
     travel.overstay,
     travel.missing_entry,
@@ -57,9 +57,9 @@ class Assessment:
     state: State
 
 
-def assess(booklets: Sequence[Booklet], *, home: str | None = None) -> Assessment:
+def assess(booklets: Sequence[Booklet], *, home: str | None = None, exemptions: Sequence[Exemption] = ()) -> Assessment:
     """Judge one holder's booklets. `home` is a country's code, or None for the Schengen area."""
-    case = Case([booklet for booklet in booklets if booklet.pages], home)
+    case = Case([booklet for booklet in booklets if booklet.pages], home, exemptions)
     unique = {finding.fingerprint: finding for rule in RULES for finding in rule(case)}
     findings = tuple(sorted(unique.values(), key=lambda finding: not finding.is_suspicion))
     state: State = "clear" if not findings else "flagged" if findings[0].is_suspicion else "incomplete"

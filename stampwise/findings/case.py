@@ -8,8 +8,8 @@ from functools import cached_property
 from ..mrz import Zone
 from ..pages.booklets import data_zone
 from ..report import PageReport, Region
-from ..travel import Crossing, Trip, crossing_of, home_area, trips_of
-from ..travel.permits import Exemptions, exemptions
+from ..travel import Crossing, Exemption, Trip, crossings_on, home_area, trips_of, unplaced
+from ..travel.permits import Exemptions, exemptions, nationality_of
 
 # Passports last ten years at most, and a few states add the months left on the one before.
 _LONGEST_VALIDITY = timedelta(days=11 * 365)
@@ -50,6 +50,7 @@ class Booklet:
 class Case:
     booklets: Sequence[Booklet]
     home: str | None
+    entered_exemptions: Sequence[Exemption]
 
     @property
     def home_area(self) -> str:
@@ -61,17 +62,15 @@ class Case:
 
     @cached_property
     def crossings(self) -> list[Crossing]:
-        return [
-            crossing_of(stamp, page, self.home)
-            for page, report in self.pages.items()
-            for stamp in report.stamps
-            if stamp.kind == "crossing"
-        ]
+        return crossings_on(self.pages, self.home)
 
     @cached_property
-    def unread_crossings(self) -> list[Crossing]:
-        """Those that are, or may be, of the home area and that no trip can use."""
-        return [crossing for crossing in self.crossings if not crossing.abroad and not crossing.is_read]
+    def unplaced_crossings(self) -> list[Crossing]:
+        return unplaced(self.crossings)
+
+    @cached_property
+    def nationalities(self) -> set[str | None]:
+        return {nationality_of(booklet.zone) for booklet in self.booklets if booklet.zone}
 
     @cached_property
     def trips(self) -> list[Trip]:
@@ -84,7 +83,8 @@ class Case:
     @cached_property
     def exemptions(self) -> Exemptions:
         zones = [report.mrz for report in self.pages.values() if report.mrz]
-        return Exemptions() if self.home else exemptions(zones)
+        # What visas and nationalities allow is known only for the Schengen area.
+        return exemptions(() if self.home else zones, self.entered_exemptions)
 
     def outside_validity(self, booklet: Booklet) -> dict[date, list[Crossing]]:
         """The booklet's crossings that are dated before it can have been issued or after it expired, by date."""

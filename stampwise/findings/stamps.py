@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date
-from itertools import groupby
 
 from ..report import Region
 from ..travel import Crossing
@@ -19,17 +18,6 @@ def copied_stamp(case: Case) -> Iterator[Finding]:
                 else f"{len(copies)} stamps on this page look printed or copied, not made with ink."
             )
             yield Finding.of("copied-stamp", message, [Region(page, stamp.box) for stamp in copies], about=page)
-
-
-def unread_stamp(case: Case) -> Iterator[Finding]:
-    """Foreign stamps decide nothing, and neither do those from a time when the holder's days did not count."""
-    unread = [crossing for crossing in case.unread_crossings if not case.exemptions.cover(crossing.date or date.max)]
-    for page, group in groupby(unread, key=lambda crossing: crossing.region.page):
-        crossings = list(group)
-        values = " or ".join(name for name in ("country", "direction", "date") if _lacks(crossings, name))
-        stamps = "a stamp" if len(crossings) == 1 else f"{len(crossings)} stamps"
-        message = f"The {values} of {stamps} on this page could not be read, which could change the count of days."
-        yield Finding.of("needs-reading", message, [each.region for each in crossings], about=f"stamps {page}")
 
 
 def date_outside_validity(case: Case) -> Iterator[Finding]:
@@ -63,10 +51,6 @@ def _odd_home_stamps(case: Case, booklet: Booklet) -> dict[date, Crossing]:
         for crossing in crossings
         if crossing.area == case.home_area
     }
-
-
-def _lacks(crossings: list[Crossing], value: str) -> bool:
-    return any(getattr(crossing, "area" if value == "country" else value) is None for crossing in crossings)
 
 
 def _listed(days: dict[date, Crossing]) -> str:

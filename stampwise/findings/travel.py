@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from ..readings import Direction
 from ..report import Region
-from ..travel import Breach, breaches, crossing_of
-from ..travel.crossings import ENTRY_ONLY
+from ..travel import Breach, Trip, breaches, crossing_of
 from ..travel.days import LIMIT, WINDOW
 from ..travel.schengen import ROLLING_WINDOW_BEGAN
 from .case import Case
 from .finding import Finding
 from .intake import ownership_doubt
-from .presence import Stay, may_be_electronic, stays
+from .presence import Stay, has_open_end, stays
 
 
 def overstay(case: Case) -> Iterator[Finding]:
@@ -44,30 +44,31 @@ def entry_refused(case: Case) -> Iterator[Finding]:
 
 
 def missing_entry(case: Case) -> Iterator[Finding]:
-    for trip in case.home_trips:
-        if trip.entered or not trip.left or case.exemptions.cover(trip.left):
-            continue
-        if case.home or not may_be_electronic(trip):
-            message = f"No entry stamp was found for the exit on {trip.left}."
-            yield Finding.of("missing-entry", message, trip.evidence, about=trip.left)
+    for trip in _lacking(case, "entry"):
+        message = f"No entry stamp was found for the exit on {trip.left}."
+        if trip.entered_after:
+            message += f" An earlier stamp shows that the holder was outside on {trip.entered_after}."
+        yield Finding.of("missing-entry", message, trip.evidence, about=trip.left)
 
 
 def missing_exit(case: Case) -> Iterator[Finding]:
-    """A foreign stamp within the days allowed closes the gap, as it proves that the holder left in time."""
-    for trip in case.home_trips:
-        if trip.left or not trip.entered or case.home in ENTRY_ONLY or case.exemptions.cover(trip.entered):
-            continue
-        left_in_time = trip.seen_elsewhere and (trip.seen_elsewhere[0] - trip.entered).days < LIMIT
-        if not left_in_time and (case.home or not may_be_electronic(trip)):
-            message = f"No exit stamp was found for the entry on {trip.entered}."
-            if trip.left_by:
-                message += f" A later stamp shows that the holder had left by {trip.left_by}."
-            yield Finding.of("missing-exit", message, trip.evidence, about=trip.entered)
+    for trip in _lacking(case, "exit"):
+        message = f"No exit stamp was found for the entry on {trip.entered}."
+        if trip.left_by:
+            message += f" A later stamp shows that the holder had left by {trip.left_by}."
+        yield Finding.of("missing-exit", message, trip.evidence, about=trip.entered)
+
+
+def _lacking(case: Case, end: Direction) -> list[Trip]:
+    return [
+        trip
+        for trip in case.home_trips
+        if trip.lacks == end and not trip.has_undated_stamp and has_open_end(case, trip)
+    ]
 
 
 def _counted(all_stays: list[Stay], breach: Breach) -> list[Stay]:
-    first = breach.counted_from
-    return [stay for stay in all_stays if any(first <= day <= breach.last for day in stay.possible)]
+    return [stay for stay in all_stays if breach.counts_any(stay.possible)]
 
 
 def _evidence(counted: list[Stay]) -> list[Region]:

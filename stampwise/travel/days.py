@@ -23,9 +23,9 @@ class Breach:
     most_days: int
     """The highest count on any of them."""
 
-    @property
-    def counted_from(self) -> date:
-        return self.first - timedelta(WINDOW - 1)
+    def counts_any(self, days: Iterable[date]) -> bool:
+        counted_from = self.first - timedelta(WINDOW - 1)
+        return any(counted_from <= day <= self.last for day in days)
 
 
 def days_used(trips: Iterable[tuple[date, date | None]], on: date) -> int:

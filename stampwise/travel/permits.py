@@ -1,4 +1,4 @@
-"""What the documents in a case say about the right to stay in the Schengen area beyond the limit."""
+"""The right to stay beyond the limit, as a case's documents or an auditor give it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,26 +14,38 @@ _SHORT_STAY_CODES = ("VA", "VB", "VC")
 
 
 @dataclass(frozen=True)
+class Exemption:
+    """Days that an auditor knows not to count, both ends included. With no last day, it goes on."""
+
+    first: date
+    last: date | None
+    reason: str
+
+
+@dataclass(frozen=True)
 class Exemptions:
     periods: tuple[tuple[date, date], ...] = ()
     """Days in these, both ends included, do not count."""
     maybe_from: date | None = None
     """From this day on the holder may have had a residence permit, a card that is seldom scanned."""
 
-    def cover(self, day: date) -> bool:
-        return any(first <= day <= last for first, last in self.periods)
+    def cover(self, day: date, through: date | None = None) -> bool:
+        return any(first <= day and (through or day) <= last for first, last in self.periods)
 
 
-def exemptions(zones: Iterable[Zone]) -> Exemptions:
-    periods, maybe_from = [], []
+def exemptions(zones: Iterable[Zone], entered: Iterable[Exemption]) -> Exemptions:
+    periods = [(exemption.first, exemption.last or date.max) for exemption in entered]
+    maybe_from = []
     for zone in zones:
-        if not zone.is_visa and (until := schengen.free_movement_until(nationality_of(zone))):
-            periods.append((date.min, until))
+        if not zone.is_visa and (free := schengen.free_movement(nationality_of(zone))):
+            periods.append(free)
         if not _may_grant_long_stay(zone):
             continue
         expiry = zone.expiry_date
         if not (zone.valid and isinstance(expiry, date)):
             maybe_from.append(date.min)
+            continue
+        if not schengen.is_member(zone.issuer or "", expiry):
             continue
         first = expiry - (_VISA_TERM if zone.is_visa else _RESIDENCE_TERM)
         maybe_from.append(first if zone.is_visa else date.min)

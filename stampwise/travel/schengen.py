@@ -30,13 +30,28 @@ def is_member(country: str, on: date) -> bool:
     return country in MEMBER_SINCE and MEMBER_SINCE[country] <= on
 
 
-# The rest of the European Union, and the small states whose nationals the area's members do not limit.
-_FREE_TO_STAY = {*MEMBER_SINCE, "CYP", "IRL", "AND", "MCO", "SMR", "VAT"}
-_BREXIT_TRANSITION_ENDED = date(2020, 12, 31)
+# The European Union, the EEA, Switzerland, and the small states whose nationals the area's members do not limit.
+_FREE_SINCE = {
+    date(2002, 6, 1): "CHE",
+    date(2004, 5, 1): "CYP CZE EST HUN LTU LVA MLT POL SVK SVN",
+    date(2007, 1, 1): "BGR ROU",
+    date(2013, 7, 1): "HRV",
+}
+_FREE_MOVEMENT = {
+    **dict.fromkeys([*MEMBER_SINCE, "IRL", "AND", "MCO", "SMR", "VAT"], (date.min, date.max)),
+    **{country: (day, date.max) for day, countries in _FREE_SINCE.items() for country in countries.split()},
+    "GBR": (date.min, date(2020, 12, 31)),
+}
+
+# Their visa waivers kept the older wording until amendments that were signed in April 2018.
+_OLDER_WAIVERS = frozenset({"ATG", "BHS", "BRB", "KNA", "MUS", "SYC"})
+_WAIVERS_AMENDED = date(2019, 1, 1)
 
 
-def free_movement_until(nationality: str | None) -> date | None:
-    """The last day on which nationals were outside the limit on short stays, or None if they never were."""
-    if nationality == "GBR":
-        return _BREXIT_TRANSITION_ENDED
-    return date.max if nationality in _FREE_TO_STAY else None
+def free_movement(nationality: str | None) -> tuple[date, date] | None:
+    """The first and last day on which nationals are outside the limit on short stays, if they ever are."""
+    return _FREE_MOVEMENT.get(nationality or "")
+
+
+def rolling_window_surely_from(nationality: str | None) -> date:
+    return _WAIVERS_AMENDED if nationality in _OLDER_WAIVERS else ROLLING_WINDOW_BEGAN

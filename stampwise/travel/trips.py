@@ -1,8 +1,8 @@
-"""Pairing crossings into trips."""
+"""Putting crossings in order, and pairing them into trips."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import pairwise
 
@@ -10,13 +10,16 @@ from ..readings import Direction
 from ..report import Region
 from .crossings import Crossing
 
-# Two borders may date one journey differently, by midnight or by their time zones.
-_JOURNEY = timedelta(days=1)
+JOURNEY = timedelta(days=1)
+"""Two borders may date one journey differently, by midnight or by their time zones."""
+
+Sighting = tuple[date, Direction | None]
+"""Another area's stamp."""
 
 
 @dataclass(frozen=True)
 class Trip:
-    """One stay in an area. An end that no stamp shows is None, and so then is `days`."""
+    """One stay in an area. An end that no stamp dates is None, and so then is `days`."""
 
     area: str
     entered: date | None
@@ -32,10 +35,25 @@ class Trip:
     seen_elsewhere: tuple[date, ...] = ()
     """The dates of other areas' stamps between its ends, or between its known end and the area's next stamp."""
     evidence: tuple[Region, ...] = ()
+    deduced: tuple[Region, ...] = ()
+    """The part of the evidence that was only partly read: it fits nowhere but here, though nothing proves it."""
+
+    @property
+    def lacks(self) -> Direction | None:
+        return "entry" if self.entered is None else "exit" if self.left is None else None
+
+    @property
+    def has_undated_stamp(self) -> bool:
+        """The end that it lacks has a stamp, whose date was not read."""
+        return self.lacks is not None and len(self.evidence) == 2
+
+    @property
+    def widest_span(self) -> tuple[date, date]:
+        return self.entered or self.entered_after or date.min, self.left or self.left_by or date.max
 
 
-def trips_of(crossings: Iterable[Crossing]) -> list[Trip]:
-    """The trips to every area, by date. Crossings may come in any order, repeated, or partly read."""
+def pair(crossings: Sequence[Crossing]) -> list[Trip]:
+    """The trips that the fully read crossings make, by date. The others only bound unknown ends."""
     dated = [(crossing.date, crossing) for crossing in crossings if crossing.date]
     trips: list[Trip] = []
     for area in {crossing.area for _, crossing in dated if crossing.area}:
@@ -43,9 +61,10 @@ def trips_of(crossings: Iterable[Crossing]) -> list[Trip]:
         for day, crossing in dated:
             if crossing.area == area and crossing.is_read:
                 days[day].append(crossing)
-        elsewhere = sorted({day for day, crossing in dated if _is_outside(crossing, area)})
-        trips += _pair(area, _in_order([days[day] for day in sorted(days)]), elsewhere)
-    return sorted(trips, key=lambda trip: (trip.entered or trip.left, trip.left or date.max, trip.area))
+        elsewhere = [(day, crossing.direction) for day, crossing in dated if _is_outside(crossing, area)]
+        trips += _pair(area, _in_order(days, elsewhere), elsewhere)
+    overnight = [trip for trip in trips if trip.days and trip.days > 1]
+    return sorted((_in_transit(trip, overnight) for trip in trips), key=_place_in_time)
 
 
 def _is_outside(crossing: Crossing, area: str) -> bool:
@@ -53,22 +72,26 @@ def _is_outside(crossing: Crossing, area: str) -> bool:
     return crossing.area != area if crossing.area else crossing.abroad
 
 
-def _in_order(days: Sequence[Sequence[Crossing]]) -> Iterator[Crossing]:
+def _in_order(days: Mapping[date, Sequence[Crossing]], elsewhere: Sequence[Sighting]) -> Iterator[Crossing]:
     """Stamps have no time of day, so each day's are put in the order that fits the days around it.
 
     A stamp that the order does not need is taken for the same one on a page scanned twice.
     """
-    inside = False
-    for index, day in enumerate(days):
-        entries, exits = _going(day, "entry"), _going(day, "exit")
+    dates = sorted(days)
+    inside_since: date | None = None
+    for index, day in enumerate(dates):
+        entries, exits = _going(days[day], "entry"), _going(days[day], "exit")
         if entries and exits:
+            inside = inside_since is not None and not any(
+                _is_after_entry(seen, inside_since) and _is_before_exit(seen, day) for seen in elsewhere
+            )
             first, second = (exits, entries) if inside else (entries, exits)
             order = [first[0], second[0]]
-            if len(first) > 1 and _is_inside_before(days[index + 1 :]) != inside:
+            if len(first) > 1 and _is_inside_before([days[later] for later in dates[index + 1 :]]) != inside:
                 order.append(first[1])
         else:
-            order = [day[0]]
-        inside = order[-1].direction == "entry"
+            order = [min(days[day], key=lambda crossing: crossing.deduced)]
+        inside_since = day if order[-1].direction == "entry" else None
         yield from order
 
 
@@ -82,7 +105,18 @@ def _is_inside_before(days: Sequence[Sequence[Crossing]]) -> bool:
     return next((day[0].direction == "exit" for day in one_way), False)
 
 
-def _pair(area: str, ordered: Iterable[Crossing], elsewhere: Sequence[date]) -> Iterator[Trip]:
+def _is_after_entry(seen: Sighting, entered: date) -> bool:
+    """Any stamp but an entry may be from the start of the journey that led here."""
+    day, direction = seen
+    return day > entered if direction == "entry" else day - entered > JOURNEY
+
+
+def _is_before_exit(seen: Sighting, left: date) -> bool:
+    day, direction = seen
+    return day < left if direction == "exit" else left - day > JOURNEY
+
+
+def _pair(area: str, ordered: Iterator[Crossing], elsewhere: Sequence[Sighting]) -> Iterator[Trip]:
     for before, after in pairwise([None, *ordered, None]):
         entry = before if before and before.direction == "entry" else None
         exit_ = after if after and after.direction == "exit" else None
@@ -90,9 +124,13 @@ def _pair(area: str, ordered: Iterable[Crossing], elsewhere: Sequence[date]) -> 
             continue
         start, end = before.date if before else None, after.date if after else None
         entered, left = start if entry else None, end if exit_ else None
-        seen = tuple(
-            day for day in elsewhere if (not start or day - start > _JOURNEY) and (not end or end - day > _JOURNEY)
-        )
+        away = {
+            seen[0]
+            for seen in elsewhere
+            if (_is_after_entry(seen, entered) if entered else seen[0] >= (start or date.min))
+            and (_is_before_exit(seen, left) if left else seen[0] <= (end or date.max))
+        }
+        ends = [crossing for crossing in (entry, exit_) if crossing]
         yield Trip(
             area,
             entered,
@@ -100,8 +138,24 @@ def _pair(area: str, ordered: Iterable[Crossing], elsewhere: Sequence[date]) -> 
             days=(left - entered).days + 1 if entered and left else None,
             entry_country=entry.country if entry else None,
             exit_country=exit_.country if exit_ else None,
-            entered_after=None if entry else max(seen, default=start),
-            left_by=None if exit_ else min(seen, default=end),
-            seen_elsewhere=seen,
-            evidence=tuple(crossing.region for crossing in (entry, exit_) if crossing),
+            entered_after=None if entry else max(away, default=start),
+            left_by=None if exit_ else min(away, default=end),
+            seen_elsewhere=tuple(sorted(away)),
+            evidence=tuple(crossing.region for crossing in ends),
+            deduced=tuple(crossing.region for crossing in ends if crossing.deduced),
         )
+
+
+def _in_transit(trip: Trip, overnight: Sequence[Trip]) -> Trip:
+    """Whoever spent the next night in another area had left on the day of entry, and likewise the night before."""
+    others = [other for other in overnight if other.area != trip.area] if trip.lacks else []
+    if trip.entered and any(other.entered == trip.entered for other in others):
+        return replace(trip, left_by=trip.entered, seen_elsewhere=(trip.entered, *trip.seen_elsewhere))
+    if trip.left and any(other.left == trip.left for other in others):
+        return replace(trip, entered_after=trip.left, seen_elsewhere=(*trip.seen_elsewhere, trip.left))
+    return trip
+
+
+def _place_in_time(trip: Trip) -> tuple[date | None, date, date, str]:
+    first, last = trip.widest_span
+    return trip.entered or trip.left, last, first, trip.area
