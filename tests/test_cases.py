@@ -93,7 +93,7 @@ def test_a_case_shows_its_stamps_as_seen_from_the_home_it_was_assessed_for(store
 
 
 def test_a_case_that_breaks_the_rules_is_a_gap_and_stays_out_of_the_log(archive, monkeypatch, caplog):
-    def broken(booklets, home):
+    def broken(booklets, **_):
         raise KeyError(booklets[0].zone.surname)
 
     monkeypatch.setattr(assessment, "assess", broken)

@@ -7,7 +7,8 @@ from sqlalchemy import select
 from stampwise.settings import Settings
 from stampwise.store import connect
 
-from . import accounts, batches, cases, errors, security, uploads, wording
+from . import accounts, batches, cases, designs, errors, exemptions, security, uploads, wording
+from .context import BoxConverter
 
 __all__ = ["create_app"]
 
@@ -16,10 +17,11 @@ def create_app(settings: Settings) -> Flask:
     """The WSGI application. The settings name a database that is migrated."""
     app = Flask(__name__)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.url_map.converters["box"] = BoxConverter
     app.extensions["store"] = store = connect(settings)
     accounts.init_app(app)  # first, so that a stranger is turned away before the CSRF check parses a body
     security.init_app(app, store)
-    for area in (errors, wording, cases, batches, uploads):
+    for area in (errors, wording, cases, exemptions, designs, batches, uploads):
         app.register_blueprint(area.blueprint)
 
     @app.get("/healthz")

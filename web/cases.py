@@ -5,17 +5,20 @@ from typing import cast, get_args
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
+from stampwise.geometry import Box
 from stampwise.store.batches import batch_progress
 from stampwise.store.cases import load_case
-from stampwise.store.images import page_jpeg
+from stampwise.store.images import page_jpeg, stamp_jpeg
 from stampwise.store.queue import case_queue, count_cases
 from stampwise.store.ranking import CaseState
 
 from .context import ID, current_store
+from .exemption_form import ExemptionForm
 from .sheets import portrait_of, sheets_of
 
 CASES_PER_PAGE = 50
 LONGEST_SIDE = {"screen": 1600, "full": 16_384}
+NO_CASE = "There is no such case. If it was still being read, it may have joined another case of the same holder."
 
 blueprint = Blueprint("cases", __name__)
 
@@ -39,14 +42,23 @@ def queue(batch_id: int | None = None) -> ResponseReturnValue:
 
 @blueprint.get(f"/cases/<{ID}:case_id>")
 def show(case_id: int) -> ResponseReturnValue:
-    case = load_case(current_store(), case_id) or abort(
-        404, "There is no such case. If it was still being read, it may have joined another case of the same holder."
-    )
+    return case_page(case_id, ExemptionForm())
+
+
+def case_page(case_id: int, exemption_form: ExemptionForm) -> str:
+    case = load_case(current_store(), case_id) or abort(404, NO_CASE)
     sheets = sheets_of(case)
-    return render_template("case/case.html", case=case, sheets=sheets, portrait=portrait_of(case, sheets))
+    portrait = portrait_of(case, sheets)
+    return render_template("case/case.html", case=case, sheets=sheets, portrait=portrait, exemption_form=exemption_form)
 
 
 @blueprint.get(f"/pages/<{ID}:page_id>/<any(screen, full):size>.jpg")
 def image(page_id: int, size: str) -> ResponseReturnValue:
     jpeg = page_jpeg(current_store(), page_id, longest_side=LONGEST_SIDE[size])
     return Response(jpeg or abort(404, "There is no such scan, or its file cannot be read."), mimetype="image/jpeg")
+
+
+@blueprint.get(f"/pages/<{ID}:page_id>/stamps/<box:box>.jpg")
+def stamp(page_id: int, box: Box) -> ResponseReturnValue:
+    jpeg = stamp_jpeg(current_store(), page_id, box)
+    return Response(jpeg or abort(404, "There is no such stamp, or its file cannot be read."), mimetype="image/jpeg")

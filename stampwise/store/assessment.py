@@ -8,8 +8,9 @@ from sqlalchemy.orm import Session
 
 from ..findings import Assessment, Booklet, Finding, assess
 from . import tables
-from .cases import load_booklets
+from .cases import load_booklets, load_exemptions
 from .database import Store, without_message
+from .impressions import apply_designs
 from .ranking import set_state
 
 logger = logging.getLogger(__name__)
@@ -29,12 +30,15 @@ def assess_due_cases(store: Store) -> bool:
 
 def assess_case(session: Session, case: tables.Case, *, home: str | None) -> None:
     """The caller holds the lock on the case's row."""
-    stored = load_booklets(session, [case.id])[case.id]
+    as_read = load_booklets(session, [case.id])[case.id]
+    lessons = apply_designs(session, case.id, {page.id: page.report for each in as_read for page in each.pages})
+    stored = [booklet.taught(lessons) for booklet in as_read]
     booklets = [
         Booklet({page.id: page.report for page in each.pages}, each.shares_bundle, each.cut_short) for each in stored
     ]
+    exemptions = list(load_exemptions(session, [case.id])[case.id].values())
     try:
-        result = assess(booklets, home=home)
+        result = assess(booklets, home=home, exemptions=exemptions)
     except Exception as error:  # one odd case must not stop all that come after it
         logger.error("Case %d could not be assessed: %s", case.id, without_message(error))
         message = f"The rules failed with {type(error).__name__}, so nothing in this case has been checked."

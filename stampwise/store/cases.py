@@ -4,18 +4,19 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 import msgspec
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ..findings import Finding, Holder
-from ..report import PageReport
-from ..travel import Trip, seen_from
+from ..report import PageReport, Region
+from ..travel import Crossing, Exemption, Trip, crossings_on, seen_from
 from . import tables
 from .batches import in_batch
 from .database import Store
+from .impressions import Lessons, load_lessons, with_lessons
 from .ranking import CaseState
 from .readings import build_report, load_readings
 from .tables.intake import REPORTED_NUMBER
@@ -23,6 +24,8 @@ from .tables.intake import REPORTED_NUMBER
 T = TypeVar("T")
 
 CASES_PER_QUERY = 50
+EXEMPTION = "exemption"
+"""The kind of correction that holds one."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,11 @@ class StoredBooklet:
     cut_short: bool
     pages: list[StoredPage]
 
+    def taught(self, lessons: Lessons) -> Self:
+        """With the values that designs gave its stamps."""
+        pages = [StoredPage(page.id, with_lessons(page.report, page.id, lessons)) for page in self.pages]
+        return replace(self, pages=pages)
+
 
 @dataclass(frozen=True)
 class StoredCase:
@@ -52,6 +60,9 @@ class StoredCase:
     booklets: list[StoredBooklet]
     trips: list[Trip]
     findings: list[Finding]
+    exemptions: dict[int, Exemption]
+    """By the ids of their corrections."""
+    lessons: Lessons
 
     @property
     def pages(self) -> list[StoredPage]:
@@ -66,14 +77,22 @@ class StoredCase:
             "created_at": self.created_at,
             "holder": self.holder,
             "pages": [
-                {**page.report.as_dict(), "id": page.id, "booklet": booklet.id}
+                {**self._page_as_dict(page), "id": page.id, "booklet": booklet.id}
                 for booklet in self.booklets
                 for page in booklet.pages
             ],
             "trips": self.trips,
             "findings": self.findings,
+            "exemptions": list(self.exemptions.values()),
         }
         return msgspec.json.decode(msgspec.json.encode(record), type=dict[str, Any])
+
+    def _page_as_dict(self, page: StoredPage) -> dict[str, Any]:
+        report = page.report.as_dict()
+        for stamp, printed in zip(page.report.stamps, report["stamps"], strict=True):
+            lesson = self.lessons.get(Region(page.id, stamp.box))
+            printed["taught"] = lesson and {"design": lesson.design, "values": list(lesson.values)}
+        return report
 
 
 def load_case(store: Store, case_id: int) -> StoredCase | None:
@@ -123,11 +142,32 @@ def load_booklets(session: Session, case_ids: Sequence[int]) -> dict[int, list[S
     return found
 
 
+def load_exemptions(session: Session, case_ids: Sequence[int]) -> dict[int, dict[int, Exemption]]:
+    """Each case's exemptions that were not withdrawn, by their ids."""
+    row = tables.Correction
+    query = select(row.case_id, row.id, row.value).order_by(row.id)
+    query = query.where(row.case_id.in_(case_ids), row.kind == EXEMPTION, row.withdrawn_at.is_(None))
+    found: dict[int, dict[int, Exemption]] = defaultdict(dict)
+    for case_id, exemption_id, value in session.execute(query):
+        found[case_id][exemption_id] = msgspec.convert(value, Exemption)
+    return found
+
+
+def load_crossings(store: Store, case_id: int, home: str | None) -> list[Crossing]:
+    """A case's crossings as seen from any home, not only the one that it was assessed for."""
+    with store.snapshot() as session:
+        lessons = load_lessons(session, [case_id])[case_id]
+        booklets = [booklet.taught(lessons) for booklet in load_booklets(session, [case_id])[case_id]]
+    return crossings_on({page.id: page.report for booklet in booklets for page in booklet.pages}, home)
+
+
 def _load_cases(session: Session, rows: Sequence[tables.Case]) -> list[StoredCase]:
     ids = [row.id for row in rows]
     booklets = load_booklets(session, ids)
+    lessons = load_lessons(session, ids)
     trips = _load_values(session, tables.Trip, ids, Trip)
     findings = _load_values(session, tables.Finding, ids, Finding)
+    exemptions = load_exemptions(session, ids)
     return [
         StoredCase(
             id=row.id,
@@ -136,9 +176,11 @@ def _load_cases(session: Session, rows: Sequence[tables.Case]) -> list[StoredCas
             created_at=row.created_at,
             home=row.home,
             holder=msgspec.convert(row.holder, Holder) if row.holder else None,
-            booklets=[_seen_from(booklet, row.home) for booklet in booklets[row.id]],
+            booklets=[_seen_from(booklet.taught(lessons[row.id]), row.home) for booklet in booklets[row.id]],
             trips=trips[row.id],
             findings=findings[row.id],
+            exemptions=exemptions[row.id],
+            lessons=lessons[row.id],
         )
         for row in rows
     ]

@@ -2,6 +2,7 @@
 
 import pytest
 import sqlalchemy
+from archive import BOX
 from browsing import NAME, PASSWORD
 
 from stampwise.store import users
@@ -11,6 +12,7 @@ PUBLIC = {"/healthz", "/login", "/setup/<token>", "/static/<path:filename>"}
 
 def every_route(app):
     examples = {"batch_id": 1, "case_id": 1, "page_id": 1, "size": "screen", "token": "x", "filename": "base.css"}
+    examples |= {"box": BOX, "design_id": 1, "exemption_id": 1}
     for rule in app.url_map.iter_rules():
         _, url = rule.build({name: examples[name] for name in rule.arguments})
         for method in rule.methods - {"OPTIONS"}:
@@ -22,7 +24,7 @@ def is_signed_in(client):
 
 
 def test_every_route_but_the_public_ones_needs_a_login(app, stranger, auditor, archive):
-    archive.audit("anna", ["ANNA"])
+    archive.audit("anna", ["abroad 2019-03-01 0 1", "ANNA"])
     token = stranger.csrf_token()
     private = [(method, url) for rule, method, url in every_route(app) if rule not in PUBLIC]
     assert len(private) > 10

@@ -1,4 +1,4 @@
-"""An auditor's first visit, in Chromium, against a real `stampwise serve`."""
+"""An auditor's visits, in Chromium, against a real `stampwise serve`."""
 
 import shutil
 
@@ -33,6 +33,14 @@ def drop(page, *paths):
         session.send("Input.dispatchDragEvent", {"type": step, "x": 640, "y": 300, "data": data})
 
 
+def create_account(page, serve):
+    page.goto(serve.said(r"(http://\S+/setup/\S+)\n")[1])
+    page.get_by_label("Name").fill(NAME)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password again").fill(PASSWORD)
+    page.get_by_role("button", name="Create account").click()
+
+
 def test_first_start_upload_queue_and_case(operator, archive, page, tmp_path):
     archive.audit("boris", ["BORIS", "in 2019-01-10", *(f"blank {number}" for number in range(20)), "out 2019-05-20"])
     folder = tmp_path / "box"
@@ -40,11 +48,7 @@ def test_first_start_upload_queue_and_case(operator, archive, page, tmp_path):
     (folder / "unknown/p3.png").write_text("no image")
 
     with operator.start("serve", "--port", "0") as serve:
-        page.goto(serve.said(r"(http://\S+/setup/\S+)\n")[1])
-        page.get_by_label("Name").fill(NAME)
-        page.get_by_label("Password", exact=True).fill(PASSWORD)
-        page.get_by_label("Password again").fill(PASSWORD)
-        page.get_by_role("button", name="Create account").click()
+        create_account(page, serve)
 
         page.get_by_role("link", name="Upload scans").click()
         page.wait_for_load_state()
@@ -78,3 +82,51 @@ def test_first_start_upload_queue_and_case(operator, archive, page, tmp_path):
 
         page.get_by_role("button", name="Sign out").click()
         expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_a_design_is_previewed_taught_and_undone(operator, archive, page):
+    archive.audit("anna", ["ANNA", "abroad 2019-03-01 0 1"])
+    archive.audit("boris", ["BORIS", "abroad 2019-04-01 0 0.9", "abroad 2019-05-01 1 1"])
+
+    with operator.start("serve", "--port", "0") as serve:
+        create_account(page, serve)
+        page.get_by_role("link", name="QUILLMERE, ANNA").click()
+        case_url = page.url
+        page.get_by_role("link", name="Teach this design").click()
+        page.get_by_label("Country").fill("Thailand")
+        page.get_by_label("Entry").check()
+        page.get_by_role("button", name="Preview").click()
+
+        filled = page.get_by_role("region", name="Would be filled")
+        expect(filled).to_contain_text("2 stamps in 2 cases")
+        expect(filled.locator("strong")).to_have_text(["90% alike", "100% alike"])
+        page.wait_for_function("() => [...document.images].every((image) => image.naturalWidth)")
+        page.get_by_role("button", name="Teach as THA entry").click()
+        expect(page.locator(".readings .chosen")).to_contain_text("2019-03-01 · THA")
+
+        page.get_by_role("link", name="design 1").click()
+        expect(page.get_by_role("row", name="THA entry").get_by_role("cell").nth(2)).to_have_text("2")
+        page.get_by_role("button", name="Undo").click()
+        expect(page.get_by_role("heading", name="No design has been taught")).to_be_visible()
+        page.goto(case_url)
+        expect(page.get_by_text("Unsure: country, direction")).to_be_visible()
+
+
+def test_an_exemption_is_entered_and_removed(operator, archive, page):
+    archive.audit("boris", ["BORIS", "in 2019-01-10", "out 2019-05-20"])
+
+    with operator.start("serve", "--port", "0", "--only", "web") as serve:
+        create_account(page, serve)
+        page.get_by_role("link", name="QUILLMERE, BORIS").click()
+        page.get_by_text("Add an exemption").click()
+        page.get_by_label("First day").fill("2019-03-01")
+        page.get_by_label("Last day").fill("2019-02-01")
+        page.get_by_label("Reason").fill("French residence permit")
+        page.get_by_role("button", name="Add and assess again").click()
+        expect(page.get_by_role("alert")).to_have_text("This is before the first day.")
+        page.get_by_label("Last day").fill("2020-02-29")
+        page.get_by_role("button", name="Add and assess again").click()
+        expect(page.get_by_role("heading", name="Nothing to look at")).to_be_visible()
+
+        page.get_by_role("button", name="Remove").click()
+        expect(page.get_by_role("heading", name="Overstay")).to_be_visible()
