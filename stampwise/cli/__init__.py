@@ -124,3 +124,28 @@ def export(case_id: int | None, batch_id: int | None, output: str) -> None:
     from .export import export_jsonl
 
     export_jsonl(case_id=case_id, batch_id=batch_id, output=output)
+
+
+@main.command()
+@click.argument("case_id", metavar="CASE", type=click.IntRange(0, LARGEST_ID))
+@click.option(
+    "--home",
+    metavar="COUNTRY",
+    help="A country's name or three-letter code, or Schengen.  [default: the case's home area]",
+)
+@click.option("--from", "first", metavar="DATE", help="The period's first day.  [default: the first stamp's]")
+@click.option("--to", "last", metavar="DATE", help="The period's last day.  [default: the last stamp's]")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="Write a .csv, .xlsx or .jsonl file instead of printing a table.",
+)
+def trips(case_id: int, home: str | None, first: str | None, last: str | None, output: Path | None) -> None:
+    """List a holder's stays in a country and absences from it.
+
+    CASE is the case's number. Days are counted both with and without the travel days. A DATE is a day, a month or a
+    year, such as 2019-03-14, "14 March 2019" or 2019.
+    """
+    from .trips import list_trips
+
+    list_trips(case_id, home=home, first=first, last=last, output=output)

@@ -1,0 +1,147 @@
+"""`stampwise trips`."""
+
+import os
+from collections.abc import Callable, Iterator
+from datetime import date
+from pathlib import Path
+from typing import TypeVar
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from ..spreadsheets import WRITERS, Cell
+from ..store.cases import StoredCase, load_case, load_crossings
+from ..travel import Crossing, home_area, schengen, trips_of, unplaced
+from ..travel.history import History, Kind, Passage, Spell, history_of
+from ..typed import parse_days, parse_home
+from .errors import SetupError
+from .settings import load_settings
+from .site import open_site
+from .terminal import counted, say, visible, wrapped
+
+T = TypeVar("T")
+
+COLUMNS = ("kind", "area", "from", "to", "from_bound", "to_bound", "days", "full_days", "count", "countries", "note")
+TOTALS: dict[Kind, str] = {"stay": "present", "absence": "absent"}
+INPUT_GAPS = {"unreadable-file", "no-data-page", "ownership-unsure"}
+
+
+def list_trips(case_id: int, *, home: str | None, first: str | None, last: str | None, output: Path | None) -> None:
+    country = None if home is None else _parsed(parse_home, home, "--home")
+    first_day, last_day = _period(first, last)
+    if output and _format(output) not in WRITERS:
+        raise click.BadParameter("the name must end in .csv, .xlsx or .jsonl.", param_hint="--output")
+
+    with open_site(load_settings(), needs_broker=False) as site:
+        case = load_case(site.store, case_id)
+        if case is None:
+            raise click.BadParameter(f"there is no case {case_id}.", param_hint="CASE")
+        if case.state == "processing":
+            raise SetupError(f"Case {case_id} is still being read. Try again when its batch is done.")
+        country = case.home if home is None else country
+        area = home_area(country)
+        crossings = load_crossings(site.store, case_id, country)
+        history = history_of(crossings, area, first_day, last_day)
+        if output:
+            os.umask(0o077)  # the file holds personal data
+            with output.open("wb") as file:
+                WRITERS[_format(output)](file, COLUMNS, _rows(history, area) if history else [])
+        elif history:
+            _print_table(case, history, area)
+    for warning in _warnings(case, crossings, area):
+        say(wrapped(warning, ""))
+
+
+def _parsed(parse: Callable[[str], T], text: str, option: str) -> T:
+    try:
+        return parse(text)
+    except ValueError as error:
+        raise click.BadParameter(f"'{visible(text[:60])}'. {error}", param_hint=option) from None
+
+
+def _period(first: str | None, last: str | None) -> tuple[date | None, date | None]:
+    first_day = None if first is None else _parsed(parse_days, first, "--from")[0]
+    last_day = None if last is None else _parsed(parse_days, last, "--to")[1]
+    if first_day and last_day and last_day < first_day:
+        raise click.UsageError(f"The period would end on {last_day}, before it begins on {first_day}.")
+    return first_day, last_day
+
+
+def _format(output: Path) -> str:
+    return output.suffix.lower().removeprefix(".")
+
+
+def _rows(history: History, area: str) -> Iterator[list[Cell]]:
+    for spell in history.spells:
+        start, end = spell.start, spell.end
+        days: list[Cell] = [None if each is None else len(each) for each in (spell.days, spell.full_days)]
+        words = [_count(spell), " ".join(spell.countries) or None, " ".join(spell.notes) or None]
+        yield [spell.kind, area, start.stamped, end.stamped, start.bound, end.bound, *days, *words]
+    period: list[Cell] = [area, history.first, history.last, None, None]
+    for kind, name in TOTALS.items():
+        total = history.total(kind)
+        yield [
+            f"total {name}",
+            *period,
+            total.days,
+            total.full_days,
+            "exact" if history.is_exact else "estimated",
+            None,
+            None,
+        ]
+    yield ["total unknown", *period, history.unknown_days, history.unknown_days, None, None, None]
+
+
+def _count(spell: Spell) -> str:
+    if spell.days is None:
+        return "unknown"
+    return "exact" if spell.exact else "at most" if spell.kind == "stay" else "at least"
+
+
+def _print_table(case: StoredCase, history: History, area: str) -> None:
+    name = visible(case.holder.name if case.holder else case.name)
+    click.secho(f"Case {case.id}, {name}: {area}, {history.first} to {history.last}\n", bold=True)
+    dates = [Column(heading, no_wrap=True) for heading in ("", "From", "To")]
+    numbers = [Column(heading, justify="right", no_wrap=True) for heading in ("Days", "Full days")]
+    table = Table(*dates, *numbers, "Countries", "Notes", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    notes = list(dict.fromkeys(note for spell in history.spells for note in spell.notes))
+    for spell in history.spells:
+        sign = {"at most": "≤", "at least": "≥"}.get(_count(spell), "")
+        early, late = ("≥", "≤") if spell.kind == "stay" else ("≤", "≥")
+        table.add_row(
+            spell.kind,
+            _day(spell.start, early),
+            _day(spell.end, late),
+            *("?" if days is None else f"{sign}{len(days):,}" for days in (spell.days, spell.full_days)),
+            " ".join(spell.countries),
+            " ".join(str(notes.index(note) + 1) for note in spell.notes),
+        )
+    Console(highlight=False, markup=False).print(table)
+    click.echo()
+    for kind, label in TOTALS.items():
+        total = history.total(kind)
+        click.echo(f"{label.title():<9}{counted(total.days, 'day')} with the travel days, {total.full_days:,} without")
+    if history.unknown_days:
+        click.echo(f"Unknown  {counted(history.unknown_days, 'day')}, in neither total")
+    if not history.is_exact:
+        click.echo("The totals are estimates: they take each ≤ and ≥ as its bound, and leave out each ?.")
+    if notes:
+        click.echo()
+    for number, note in enumerate(notes, 1):
+        click.echo(wrapped(note, f"{number:>2}  "))
+
+
+def _day(passage: Passage, sign: str) -> str:
+    return str(passage.stamped or (f"{sign}{passage.bound}" if passage.bound else "?"))
+
+
+def _warnings(case: StoredCase, crossings: list[Crossing], area: str) -> Iterator[str]:
+    if not any(trip.area == area for trip in trips_of(crossings)):
+        yield f"No stamp of {area} was read with its direction and date."
+    if unread := unplaced(crossings):
+        yield f"The list leaves out {counted(len(unread), 'partly read stamp')} that may be of {area}."
+    if area in schengen.MEMBER_SINCE:
+        yield f"Borders within the Schengen area are not stamped, so the stamps do not show every stay in {area}."
+    yield from dict.fromkeys(finding.message for finding in case.findings if finding.code in INPUT_GAPS)
