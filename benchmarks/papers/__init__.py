@@ -1,0 +1,1 @@
+"""Published methods, trained on our data and scored beside the product."""
