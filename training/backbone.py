@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 PRETRAINED = "timm/mobilenetv4_conv_small.e2400_r224_in1k"
+STEM_FEATURES = 32
 FEATURES = 64
 DEEP_FEATURES = 128
 
@@ -83,7 +84,7 @@ def _frozen(unit: nn.Sequential) -> nn.Sequential:
 
 
 class Pyramid(nn.Module):
-    """ImageNet's MobileNetV4-conv-small under a feature pyramid. Gives features at strides 8 and 32."""
+    """ImageNet's MobileNetV4-conv-small under a feature pyramid. Gives features at strides 4, 8 and 32."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -95,11 +96,11 @@ class Pyramid(nn.Module):
         self.mix_16 = nn.Sequential(conv(96, 96), conv(96, FEATURES, 1))
         self.mix_8 = conv(FEATURES, FEATURES)
 
-    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         with torch.no_grad():
             stem = self.stem(pixels / 64 - 2.4)
         at_8 = self.to_8(stem)
         at_16 = self.to_16(at_8)
         at_32 = self.to_32(at_16)
         mixed = self.mix_16(self.from_16(at_16) + functional.interpolate(self.from_32(at_32), scale_factor=2.0))
-        return self.mix_8(self.from_8(at_8) + functional.interpolate(mixed, scale_factor=2.0)), at_32
+        return stem, self.mix_8(self.from_8(at_8) + functional.interpolate(mixed, scale_factor=2.0)), at_32

@@ -18,7 +18,7 @@ from . import muon
 from .synth import chance
 from .tasks import Task
 
-NETWORKS = ("page", "stamp", "date", "ring", "lattice", "glyph")
+NETWORKS = ("page", "stamp", "date", "word", "ring", "ink", "lattice", "glyph")
 _WINDOW_BYTES = 1_500_000_000
 _WARM_UP_STEPS = 30
 _DECAYING_SHARE = 0.6
@@ -36,7 +36,7 @@ def batches(task: Task) -> Iterator[list[Tensor]]:
             rendered += 1
         recent = min(len(window), max(8 * task.batch, rendered // 3))
         chosen = [task.present(*window[-1 - age]) for age in chance.sample(range(recent), task.batch)]
-        images, *targets = (torch.from_numpy(np.stack(column)) for column in zip(*chosen, strict=True))
+        images, *targets = (torch.from_numpy(task.collate(column)) for column in zip(*chosen, strict=True))
         yield [images.permute(0, 3, 1, 2).float(), *targets]
         seen += task.batch
 

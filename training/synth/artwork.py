@@ -79,8 +79,8 @@ def bar_code(width: float, height: float) -> Array:
 def handwriting() -> Array:
     """A signature, initials or a note."""
     plate = Plate(320, 150)
-    if chance(0.45):
-        text = pick([phrase(whole(4, 14), title=True), digits(whole(2, 6))])
+    if chance(0.55):
+        text = pick([phrase(whole(4, 14), title=True), lettering.word().title(), digits(whole(2, 6))])
         plate.write(strip(text, lettering.font("script")), 160, 75, uniform(26, 55), 290)
     for _ in range(whole(0 if plate.mask.any() else 1, 2)):
         steps = whole(30, 260)

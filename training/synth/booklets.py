@@ -4,12 +4,17 @@ import datetime
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
+
+from stampwise.lexicon import date_order
+from stampwise.networks.vocabulary import SCHENGEN_LETTERS
 
 from .artwork import SEALS, handwriting, perforation
-from .chance import Array, gauss, noise, pick, uniform
+from .chance import Array, chance, gauss, noise, pick, uniform
 from .die import PIXELS_PER_MM, Die
 from .foreign import foreign_die
 from .holders import Holder, portrait
@@ -22,9 +27,12 @@ from .plate import Plate, as_mask, rectangle, resized
 from .printers import PRINT_DPI, at_print_resolution, reprint
 from .schengen import schengen_die
 from .sheet import BLACK, Colour, blank, dye, middle, overprint, paste, placement, tint
+from .supplies import hand_angle
+from .wording import Wording
 from .zones import Typeface, print_zone
 
 DPI = 300
+STAMPS_A_SPREAD = 6
 _MM = DPI / 25.4
 _NAVY: Colour = (0.13, 0.2, 0.42)
 _SLOTS = [(left + x, y) for left in (0, PAGE_WIDTH) for x, y in ((31, 31), (55, 65), (33, 99))]
@@ -34,24 +42,29 @@ _SLOTS = [(left + x, y) for left in (0, PAGE_WIDTH) for x, y in ((31, 31), (55, 
 class Crossing:
     day: datetime.date
     direction: str
-    letters: str | None = None
-    """Those of a Schengen state, or None for a stamp of some other country."""
+    country: str
     place: str | None = None
+    mode: str | None = None
     reprinted: bool = False
 
     def die(self) -> Die:
-        if self.letters:
-            return replace(
-                schengen_die(self.letters, self.direction, "air", self.place), black_share=1, red_date_share=1
-            )
-        die = foreign_die(until_share=0)
-        return die if die.date_slot else self.die()
+        letters = [letters for letters, country in SCHENGEN_LETTERS.items() if country == self.country]
+        if letters:
+            die = schengen_die(pick(letters), self.direction, self.mode, self.place)
+            return replace(die, black_share=1, red_date_share=1)
+        die = foreign_die(wording := Wording(self.country, self.direction))
+        tells = any(term.country for term in wording.said) and any(term.direction for term in wording.said)
+        if date_order(self.country) != "dmy":  # the daters set numbers day first
+            die = replace(die, date_style="named")
+        return die if die.date_slot and tells else self.die()
 
 
 class Booklet:
-    def __init__(self, holder: Holder) -> None:
-        self._holder = holder
-        self._paper, self._seal = security_print(boldness=0.55), SEALS.take(1)
+    """With `care` at 1, stamps are level, evenly inked and apart; at 0 they overlap at any angle, on bolder paper."""
+
+    def __init__(self, holder: Holder, care: float = 1) -> None:
+        self._holder, self._care = holder, care
+        self._paper, self._seal = security_print(boldness=0.85 - 0.3 * care), SEALS.take(1)
 
     def _leaf(self, width_mm: float, height_mm: float) -> Array:
         side = max(width_mm, height_mm) * _MM
@@ -103,8 +116,9 @@ class Booklet:
             headings.write(strip(str(first_page + side), "P052-Roman"), (7 + 162 * side) * _MM, 7 * _MM, 3.6 * _MM)
             headings.fit(holes // 2, centre * _MM, 119.5 * _MM, 38 * _MM, 7 * _MM)
         tint(image, headings.mask, _NAVY, 0.75)
+        shake = 4.5 - 3 * self._care
         for crossing, (x, y) in zip(crossings, _SLOTS, strict=False):
-            _stamp(image, crossing, gauss(x, 2) * _MM, gauss(y, 1) * _MM)
+            _stamp(image, crossing, gauss(x, shake) * _MM, gauss(y, shake) * _MM, self._care)
         note = handwriting()
         overprint(image, dye(note, (0.15, 0.2, 0.6)), placement(middle(note), 70 * _MM, 104 * _MM, 0.6, -0.3), 0.8)
         from_fold = np.abs(np.arange(image.shape[1]) - PAGE_WIDTH * _MM)
@@ -112,15 +126,24 @@ class Booklet:
         tint(image, np.tile(as_mask(fold), (len(image), 1)), (0.25, 0.2, 0.15))
         return _scanned(image)
 
+    def save(self, lines: list[str], crossings: Sequence[Crossing], folder: Path) -> None:
+        """The data page, the stamped spreads and a blank one, as JPEG files."""
+        pages = [self.data_page(lines)]
+        for start in range(0, len(crossings) + STAMPS_A_SPREAD, STAMPS_A_SPREAD):
+            pages.append(self.spread(2 + 2 * len(pages), crossings[start : start + STAMPS_A_SPREAD]))
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, page in enumerate(pages, 1):
+            Image.fromarray(page).save(folder / f"page-{number}.jpg", quality=80, subsampling=0, dpi=(DPI, DPI))
 
-def _stamp(image: Array, crossing: Crossing, x: float, y: float) -> None:
-    flaws = 0 if crossing.reprinted else 0.45  # a forger picks a clean original
-    dyed = press(crossing.die(), crossing.day, flaws, zoom=_MM / PIXELS_PER_MM).dyed
-    scale = 1 if crossing.letters else 0.85
+
+def _stamp(image: Array, crossing: Crossing, x: float, y: float, care: float) -> None:
+    flaws = 0 if crossing.reprinted else 0.8 - 0.35 * care  # a forger picks a clean original
+    die = crossing.die()
+    dyed, scale = press(die, crossing.day, flaws, zoom=_MM / PIXELS_PER_MM).dyed, 1 if die.ring else 0.85
     if crossing.reprinted:
         dyed = reprint(at_print_resolution(cv2.convertScaleAbs(dyed, alpha=140 / dyed.max()), DPI), lines_per_inch=85)
         scale *= DPI / PRINT_DPI
-    angle = gauss(0, 0.1) + pick([0, 0, 0, 0, math.pi])
+    angle = gauss(0, 0.1) + pick([0, 0, 0, 0, math.pi]) if chance(care) else hand_angle()
     overprint(image, dyed, placement(middle(dyed), x, y, scale, angle))
 
 

@@ -39,7 +39,7 @@ def _numeric(day: datetime.date) -> str:
 def _named(day: datetime.date) -> str:
     month = (MONTH_NAMES["English"] if chance(0.78) else pick(list(MONTH_NAMES.values())))[day.month - 1]
     month = month.title() if chance(0.06) else month
-    number = pick(["-", "- ", ""]) + str(day.day) if day.day < 10 and chance(0.5) else f"{day:%d}"
+    number = pick(["-", "-", "- ", ""]) + str(day.day) if day.day < 10 and chance(0.6) else f"{day:%d}"
     year = f"{day:%y}" if chance(0.04) else str(day.year)
     parts = weighted(
         {(number, month, year): 70, (month, number, str(day.year)): 17, (str(day.year), month, number): 13}
@@ -99,5 +99,6 @@ def date_line(style: DateStyle, day: datetime.date | None = None) -> DateLine:
     text = _wording(day or any_day(), style)
     wheels = 8 if style == "schengen" else 1.3
     font = lettering.font(weighted({"wheel": wheels, "sans": 1.2, "serif": 0.35, "mono": 0.15}))
-    label = " ".join(re.findall(r"[A-Z]+|\d+", text.upper()))
+    # A dash in place of the tens is labelled as a zero, to tell it from a digit that did not print.
+    label = " ".join(re.findall(r"[A-Z]+|\d+", re.sub(r"(?<!\w)- ?(?=\d(?!\d))", "0", text.upper())))
     return DateLine(_set(text, font, banded=chance(0.7)), label)

@@ -1,26 +1,31 @@
 """Dies of the rest of the world: a shape, a border, perhaps words around it, and rows of content about a date."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from stampwise.geometry import Frame
 
-from . import lettering
 from .chance import Array, chance, digits, gauss, noise, pick, uniform, weighted, whole
-from .daters import date_line
 from .die import MARGIN, Die
-from .lettering import phrase, pictogram, strip
+from .lettering import pictogram, strip
 from .plate import Plate, as_mask, outline, rectangle
-from .schengen import draw_vehicle
+from .schengen import draw_arrow, draw_vehicle
+from .wording import Wording
+from .words import Words, set_words
 
 _SHAPES = {
-    "rectangle": 30, "rounded": 13, "ellipse": 14, "circle": 14, "stadium": 4, "triangle": 5, "wedge": 2,
+    "rectangle": 30, "rounded": 13, "ellipse": 14, "circle": 14, "stadium": 4, "triangle": 8, "wedge": 2,
     "hexagon": 4, "octagon": 5, "diamond": 2, "gable": 3, "trapezium": 2, "shield": 2,
 }  # fmt: skip
 _CURVED = ("circle", "ellipse", "stadium")
 _POINTED = ("triangle", "wedge", "diamond")
+_SEEN_AS = {
+    "rectangle": "square-cornered", "rounded": "round-cornered", "octagon": "round-cornered", "ellipse": "oval",
+    "stadium": "oval", "circle": "circle", "triangle": "triangle", "wedge": "triangle",
+}  # fmt: skip
 
 
 def _aspect(shape: str) -> float:
@@ -34,26 +39,21 @@ def _aspect(shape: str) -> float:
 class Engraver:
     """Cuts one die from the outside in. `inset` is how far in from the edge it has got."""
 
-    def __init__(self, shape: str, width: float, height: float) -> None:
+    def __init__(self, shape: str, width: float, height: float, wording: Wording | None = None) -> None:
         self.plate = Plate(width + 2 * MARGIN, height + 2 * MARGIN)
         solid = Plate(self.plate.width, self.plate.height)
         solid.fill(outline(shape, width, height) + MARGIN)
         self.depth: Array = cv2.distanceTransform((solid.mask > 127).astype(np.uint8), cv2.DIST_L2, 5)
         self.inset = 0.0
-        self.font = lettering.font()
-        self.script = lettering.script() if chance(0.4) else None
-
-    def words(self, length: float) -> Array:
-        if self.script and chance(0.55):
-            return lettering.script_strip(self.script, int(length))
-        return strip(phrase(int(length), title=chance(0.15)), self.font if chance(0.8) else None)
+        self.wording = wording or Wording()
+        self.font = self.wording.font
 
     def line(self, thickness: float, texture: Array | float = 1) -> None:
         band = (thickness / 2 + 0.5 - np.abs(self.depth - self.inset - thickness / 2 - 1)).clip(0, 1)
         self.plate.lay(as_mask(band * texture), 0, 0)
         self.inset += thickness + uniform(2, 5)
 
-    def around(self, text: Callable[[float], Array], height: float, arcs: list[tuple[float, float]]) -> None:
+    def around(self, text: Callable[[float], Array | Words], height: float, arcs: list[tuple[float, float]]) -> None:
         """Write along the edge. Arcs are shares of a clockwise turn from the top; one that runs back reads upright."""
         inside = (self.depth > self.inset + height * 0.6).astype(np.uint8)
         contours, _ = cv2.findContours(inside, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
@@ -72,9 +72,11 @@ class Engraver:
     def legend(self, height: float) -> None:
         half, gap = uniform(0.16, 0.33), uniform(0.03, 0.1)
         below = (1 - half - gap, half + gap) if chance(0.75) else (half + gap, 1 - half - gap)
-        self.around(self.words, height, [(0, 0.98)] if chance(0.25) else [(-half, half), below])
+        arcs = [(0.0, 0.98)] if chance(0.2) else [(-half, half), below]
+        self.around(lambda length: self.wording.line(length, full=True), height, arcs)
 
-    def border(self) -> None:
+    def border(self) -> bool:
+        """Returns whether it shows the die's shape."""
         style = weighted({"single": 42, "double": 20, "pattern": 17, "rough": 5, "words": 8, "broken": 3, "none": 5})
         thickness = uniform(1.8, 6) if chance(0.87) else uniform(6, 11)
         if style in ("single", "double"):
@@ -94,6 +96,7 @@ class Engraver:
             self.around(lambda count: strip((motif * 200)[: int(count)], self.font), uniform(6, 15), [(0, 1)])
             if chance(0.45):
                 self.line(2)
+        return style not in ("none", "words")
 
     @staticmethod
     def badge() -> Array:
@@ -109,8 +112,13 @@ class Engraver:
         (top, left), (bottom, right) = inside.min(0), inside.max(0)
         width = uniform(16, 44)
         for x in pick([[left + width / 2], [right - width / 2], [left + width / 2, right - width / 2]]):
-            column = np.hstack([cv2.resize(pictogram(), (48, 48))] * whole(2, 6)) if chance(0.5) else self.words(9)
-            self.plate.fit(np.rot90(column, pick([1, 3])).copy(), x, (top + bottom) / 2, width * 0.9, bottom - top)
+            if chance(0.5):
+                column = np.hstack([cv2.resize(pictogram(), (48, 48))] * whole(2, 6))
+                self.plate.fit(np.rot90(column, pick([1, 3])).copy(), x, (top + bottom) / 2, width * 0.9, bottom - top)
+            else:
+                ys = np.linspace(*pick([(top, bottom), (bottom, top)]), 2 * (bottom - top) + 24)
+                words = self.wording.line((bottom - top) / width * 2, full=True)
+                self.plate.write_along(words, np.c_[np.full_like(ys, x), ys], width * 0.6)
             if chance(0.6):
                 inner = x + (width / 2 if x < self.plate.width / 2 else -width / 2)
                 self.plate.stroke([(inner, top), (inner, bottom)], uniform(1.5, 3))
@@ -126,6 +134,8 @@ class _Rows:
         self.widths = free.sum(1)
         self.usable = np.flatnonzero(self.widths > 45)
         self.x = float(np.nonzero(free)[1].mean()) if len(self.usable) else 0.0
+        self.arrow: str | None = None
+        self.until_slot: Frame | None = None
 
     def room(self, y: float, height: float = 0) -> float:
         return float(self.widths[np.clip([int(y - height / 2), int(y + height / 2)], 0, len(self.widths) - 1)].min())
@@ -147,7 +157,9 @@ class _Rows:
         height, spare, x = min(height, width / 4.5), room - width, self.x
         if spare > 45 and chance(0.45):
             x += spare / 2
-            label = strip(pick(["ADMITTED", "DATE", "ON", lettering.word()]), self.engraver.font)
+            label = (
+                set_words(pick(["DATE", "ON"]), self.engraver.font) if chance(0.4) else self.engraver.wording.line(6)
+            )
             self.plate.write(label, self.x - room / 2 + 2, gauss(y, 5), uniform(9, 14), spare - 10, centred=False)
         elif spare > 60 and chance(0.5):
             ornament, size = pictogram(), uniform(16, 30)
@@ -165,24 +177,29 @@ class _Rows:
         return Frame(x, y, width, height, 0)
 
     def _picture(self, x: float, y: float, height: float) -> None:
-        if chance(0.5):
+        if not self.arrow and height > 15 and chance(0.3):
+            self.arrow = self.engraver.wording.direction
+            sign = Plate(64, 56)
+            draw_arrow(sign, self.arrow, 4, 4, 56, 48)
+            self.plate.fit(sign.mask[:, :: pick([1, 1, -1])].copy(), x, y, height * 1.35, height * 1.2)
+        elif chance(0.5):
             draw_vehicle(self.plate, pick(["air", "air", "road", "sea", "rail"]), x, y, height * 2, height)
         else:
             self.plate.fit(pictogram(), x, y, height * uniform(0.9, 1.3), height)
 
     def _number(self, x: float, y: float, height: float, room: float) -> None:
-        text = strip(pick(["", "", "A", "No "]) + digits(whole(2, 4)), self.engraver.font)
+        text = set_words(pick(["", "", "A", "No "]) + digits(whole(2, 4)), self.engraver.font, varies=True)
         half = self.plate.write(text, x, y, height * 0.85, room) / 2 + 4
         if chance(0.4):
             box = rectangle(x - half, y - height * 0.6, x + half, y + height * 0.6, pick([0, height / 2]))
             self.plate.stroke(box, 2, closed=True)
 
     def row(self, content: str, y: float, height: float) -> None:
-        room, words = self.room(y, height) * 0.96, self.engraver.words
+        room, words = self.room(y, height) * 0.96, self.engraver.wording.line
         side = pick([-1, 1])
         if content == "until" and room > 110:
-            self.plate.write(strip("UNTIL", self.engraver.font), self.x - room * 0.38, y, height / 2, room * 0.22)
-            self.plate.fit(date_line("named").strip, self.x + room * 0.13, y, room * 0.72, height * 1.5)
+            self.plate.write(set_words("UNTIL", self.engraver.font), self.x - room * 0.38, y, height / 2, room * 0.22)
+            self.until_slot = Frame(self.x + room * 0.13, y, room * 0.72, height, 0)
         elif content == "masthead" and room > 150:  # near to the Schengen layout, and yet not it
             self.plate.fit(pick([pictogram, self.engraver.badge])(), self.x - room / 2 + height / 2, y, height, height)
             self._picture(self.x + room / 2 - height * 0.8, y, height * 0.7)
@@ -228,11 +245,13 @@ class _Rows:
                     y += way * 3
 
 
-def foreign_die(until_share: float = 0.17) -> Die:
+def foreign_die(wording: Wording | None = None) -> Die:
+    wording = wording or Wording()
     shape = weighted(_SHAPES)
     aspect = _aspect(shape)
-    engraver = Engraver(shape, *((300, 300 / aspect) if aspect > 1.2 else (250 * aspect, 250)))
-    engraver.border()
+    width = 300 if aspect > 1.2 else 250 * aspect
+    engraver = Engraver(shape, width, width / aspect, wording)
+    bordered = engraver.border()
     if chance(0.85 if shape in _CURVED else 0.45 if shape in _POINTED else 0.06):
         engraver.legend(uniform(12, 26) if shape in _CURVED else uniform(10, 16))
         if chance(0.45):
@@ -241,17 +260,23 @@ def foreign_die(until_share: float = 0.17) -> Die:
         engraver.side_panel()
     rows = _Rows(engraver)
     if len(rows.usable) < 45:
-        return foreign_die()
+        return foreign_die(Wording(wording.country, wording.direction))
     slot = rows.date_slot(shape)
-    rows.fill_from(slot, until=chance(until_share))
-    mask = engraver.plate.mask
-    if shape == "rectangle" and chance(0.07):  # the officer's number, outside the frame
-        longer = Plate(mask.shape[1], mask.shape[0] + 42)
-        longer.lay(mask, 0, 0)
-        longer.write(strip(digits(4), engraver.font, 6), longer.width / 2, longer.height - 26, uniform(20, 28))
-        mask = longer.mask
-    if chance(0.06):  # words in place of a date
-        engraver.plate.mask = mask
+    rows.fill_from(slot, until=chance(0.17))
+    if not rows.until_slot and chance(0.08):  # a separate dater, pressed over the lower rows
+        rows.until_slot = slot._replace(x=gauss(slot.x + 15, 10), y=slot.y + slot.height * uniform(1.4, 2.4))
+    undated = chance(0.05)
+    if undated:
         rows.row("words", slot.y, slot.height * 0.8)
-        return Die(mask, "foreign")
-    return Die(mask, "foreign", slot, "named" if chance(0.7) else "numeric")
+    plate = engraver.plate
+    if shape == "rectangle" and chance(0.07):  # the officer's number, outside the frame
+        plate = Plate(plate.width, plate.height + 42)
+        plate.lay(engraver.plate.mask, 0, 0)
+        plate.lines = engraver.plate.lines
+        number = set_words(digits(4), engraver.font, 6, varies=True)
+        plate.write(number, plate.width / 2, plate.height - 26, uniform(20, 28))
+    seen_as = _SEEN_AS.get(shape, "other") if bordered else None
+    die = Die(plate.mask, "foreign", lines=tuple(plate.lines), shape=seen_as, arrow=rows.arrow)
+    if undated:
+        return die
+    return replace(die, date_slot=slot, date_style="named" if chance(0.7) else "numeric", until_slot=rows.until_slot)

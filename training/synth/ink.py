@@ -10,7 +10,7 @@ import numpy as np
 from stampwise.geometry import Frame
 
 from .chance import Array, chance, gauss, noise, pick, uniform, whole
-from .daters import date_line
+from .daters import any_day, date_line
 from .die import Die
 from .plate import Plate, as_mask, resized
 from .sheet import Colour, dye
@@ -52,6 +52,7 @@ def coverage(mask: Array, flaws: float = 1) -> Array:
     shape = mask.shape
     pressure = noise(shape, pick([48, 96, 160]))
     soft = cv2.GaussianBlur(mask.astype(np.float32) / 255, (0, 0), uniform(0.7, 1.45))
+    soft /= min(max(float(soft.max()), 0.3), 1)  # even the thinnest type prints
     # Pressure swells or starves the strokes, and paper fibres fray their edges.
     level = uniform(0.18, 0.46) - uniform(0, 0.1) * pressure + uniform(0, 0.08) * noise(shape, pick([2, 3, 5]))
     ink = ((soft - level.clip(0.12, 0.8)) * uniform(2.5, 5) + 0.35).clip(0, 1) * np.minimum(soft * 8, 1)
@@ -86,14 +87,22 @@ def dyed_layers(die: Die, face: Array, date: Array | None, flaws: float = 1) -> 
     return cv2.add(dye(cv2.subtract(ink, lower), colour, strength), dye(lower, ink_colour(0.1), strength))
 
 
-def set_date(die: Die, day: datetime.date | None = None) -> tuple[Array, Frame, str]:
-    """The date wheels' mask, the frame that they fill, and their label."""
-    assert die.date_slot
+def _wheels(die: Die, slot: Frame, day: datetime.date) -> tuple[Array, Frame, str]:
     line = date_line(die.date_style, day)
-    frame = die.date_slot._replace(width=min(die.date_slot.width, len(line.label) * die.date_slot.height * 0.95))
+    frame = slot._replace(width=min(slot.width, len(line.label) * slot.height * 0.95))
     plate = Plate(die.mask.shape[1], die.mask.shape[0])
     plate.fit(line.strip, frame.x, frame.y, frame.width, frame.height * 1.5)
     return plate.mask, frame, line.label
+
+
+def set_date(die: Die, day: datetime.date | None = None) -> tuple[Array, Frame, str]:
+    """The mask of all date wheels, the frame that the crossing date fills, and its label."""
+    assert die.date_slot
+    day = day or any_day()
+    mask, frame, label = _wheels(die, die.date_slot, day)
+    if die.until_slot:
+        mask = cv2.max(mask, _wheels(die, die.until_slot, day + datetime.timedelta(pick([14, 29, 30, 90, 180])))[0])
+    return mask, frame, label
 
 
 def press(die: Die, day: datetime.date | None = None, flaws: float = 1, zoom: float = 1) -> Impression:

@@ -14,9 +14,11 @@ from .daters import any_day
 from .holders import any_zone_lines, portrait
 from .lettering import phrase, pictogram, strip
 from .paper import backdrop
-from .plate import Plate, as_mask, rectangle, resized
+from .plate import Plate, TextLine, as_mask, rectangle, resized
 from .sheet import BLACK, any_hue, blank, dye, middle, overprint, placement, tint
 from .supplies import HANDWRITING
+from .wording import Wording
+from .words import set_words
 from .zones import Typeface, print_zone
 
 PIXELS_PER_MM = 6
@@ -32,6 +34,7 @@ class Label:
     """The centres of its MRZ's characters."""
     portrait: Array | None = None
     date_frame: Frame | None = None
+    lines: tuple[TextLine, ...] = ()
 
 
 def _value() -> str:
@@ -159,21 +162,24 @@ def entry_sticker() -> Label:
     panel.mask = cv2.multiply(panel.mask, as_mask(clouds(image.shape) * 0.2 + 0.6), scale=1 / 255)
     tint(image, panel.mask, any_hue(uniform(0.2, 0.8), 0.9), uniform(0.1, 0.9))
     plate.stroke(rectangle(8, 8, width - 8, split), whole(1, 3), closed=True)
-    font = lettering.font()
-    for y, text in ((20, strip(phrase(22), font)), (38, lettering.script_strip("chinese", 6)), (57, strip(phrase(18)))):
-        plate.write(text, width / 2, y, uniform(9, 13), width - 30)
+    wording = Wording(direction="entry")
+    font = wording.font
+    for y in (20, 38, 57):
+        plate.write(wording.line(uniform(8, 24)), width / 2, y, uniform(8, 13), width - 30)
     for y in range(76, int(split) - 8, 14):
-        plate.write(strip(phrase(10, title=True), font), 14, y, 8, width * 0.36, centred=False)
+        plate.write(wording.line(9), 14, y, 8, width * 0.36, centred=False)
     frames = []
     for row, value in enumerate([f"{any_day():%d %b %Y}".upper(), f"{any_day():%d %b %Y}".upper(), phrase(9)]):
         x, y = width * 0.7, 80 + 29 * row
-        frames.append(Frame(x, y, plate.write(strip(value, font), x, y, 12, width * 0.46), 12, 0))
+        frames.append(
+            Frame(x, y, plate.write((set_words if row else strip)(value, font), x, y, 12, width * 0.46), 12, 0)
+        )
     side = min(106, height - split - 16)
     plate.lay(square_code(side), width - side - 10, split + 8)
     for drop in (25, 55):
-        plate.write(strip(digits(9), font), 14, split + drop, 12, width - side - 34, centred=False)
+        plate.write(set_words(digits(9), font), 14, split + drop, 12, width - side - 34, centred=False)
     tint(image, plate.mask, BLACK, uniform(0.7, 1))
-    return Label(image, date_frame=frames[0])
+    return Label(image, date_frame=frames[0], lines=tuple(plate.lines))
 
 
 def cover() -> Label:

@@ -8,35 +8,29 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from .chance import Array, Stock, chance, characters, pick, weighted, whole
+from stampwise.lexicon import terms
+
+from .chance import Array, chance, pick, weighted, whole
 
 FONT_FOLDER = Path("/usr/share/fonts")
 STRIP_HEIGHT, CAP_HEIGHT, BASELINE = 48, 32, 40
 
 _STYLES = {
     "sans": r"(Roboto(Condensed)?|DejaVuSans(Condensed)?|LiberationSans(Narrow)?|NimbusSans(Narrow)?|B612|NationalPark"
-    r"|BebasNeue|URWGothic)(-(Regular|Medium|Bold|Black|Book|Demi|Heavy))?|OSP-DIN|routed-gothic(-narrow|-wide)?",
+    r"|BebasNeue|URWGothic|OpenSans)(-(Regular|Medium|Bold|Black|Book|Demi|Heavy))?|OSP-DIN|routed-gothic(-narrow|-wide)?",
     "serif": r"(DejaVuSerif(Condensed)?|LiberationSerif|NimbusRoman|C059|P052|URWBookman)(-(Regular|Roman|Bold|Demi))?",
     "italic": r"(Roboto|LiberationSerif|LiberationSans|P052|C059)-(Bold)?Italic",
     "mono": r"(DejaVuSansMono|LiberationMono|NimbusMonoPS|Hack|B612Mono|LeagueMono)(-(Regular|Bold))?|Inconsolata",
     "wheel": r"RobotoCondensed-(Light|Regular|Medium|Bold)|(LiberationSans|NimbusSans)Narrow-(Regular|Bold)|OSP-DIN"
     r"|BebasNeue-(Book|Regular|Light)|routed-gothic(-narrow)?|NationalPark-Regular|LeagueMono-Condensed(Light|Bold)?",
     "script": r"DancingScript-\w+|Z003-MediumItalic",
+    "cyrillic": r"(Roboto(Condensed)?|DejaVuSans(Condensed)?|Liberation(Sans|Serif)|NotoSerif)-(Regular|Bold)",
+    "arabic": r"Noto(Naskh|Kufi|Sans)Arabic-(Regular|Bold)|Amiri-(Regular|Bold)|DejaVuSans(-Bold)?",
+    "chinese": r"wqy-microhei|uming",
+    "korean": r"wqy-microhei|Nanum(Gothic|Myeongjo)(Bold)?",
+    "thai": r"Loma-Bold|NotoSansThai-(Regular|Bold)",
+    "hebrew": r"DejaVuSans|NotoSerifHebrew-Bold",
 }
-_SCRIPTS = {  # font and Unicode range
-    "arabic": ("DejaVuSans", 0x628, 0x63A),
-    "bold arabic": ("DejaVuSans-Bold", 0x633, 0x64A),
-    "chinese": ("wqy-microhei", 0x4E00, 0x6FFF),
-    "korean": ("wqy-microhei", 0xAC00, 0xD7A3),
-    "thai": ("Loma-Bold", 0xE01, 0xE2E),
-    "cyrillic": ("RobotoCondensed-Bold", 0x410, 0x42F),
-    "hebrew": ("DejaVuSans", 0x5D0, 0x5EA),
-}
-_BORDER_WORDS = """
-ADMITTED AEROPORTO AEROPUERTO AIRPORT ARRIVAL ARRIVEE BORDER CHECKPOINT CLASS CONTROL CUSTOMS DATE DAYS
-DEPARTED DEPARTURE EMPLOYMENT ENTER ENTRADA ENTREE ENTRY EXIT FOR FRONTIERE IMMIGRATION INTERNATIONAL KINGDOM LEAVE
-MIGRACION MINISTRY MONTHS NATIONAL OF OFFICER PASS PERMITTED POLICE PORT REPUBLIC SALIDA SORTIE STAY TO UNTIL VALID
-VISA VISITOR"""
 
 
 @cache
@@ -94,32 +88,30 @@ def word() -> str:
     return "".join(syllables)
 
 
+@cache
+def common_words() -> list[str]:
+    return [term.text for term in terms() if term.kind == "common" and term.text.isascii()]
+
+
 def phrase(length: int, *, title: bool = False) -> str:
     """Border words and invented ones, about `length` characters in all."""
     words: list[str] = []
     while not words or len(" ".join(words)) < length - 3:
-        words.append(pick(_BORDER_WORDS.split()) if chance(0.5) else word())
+        words.append(pick(common_words()) if chance(0.5) else word())
     text = " ".join(words)
     return text.title() if title else text
 
 
-def script() -> str:
-    return pick(list(_SCRIPTS))
-
-
-@cache
-def _script_words(name: str) -> Stock[Array]:
-    face, first, last = _SCRIPTS[name]
-    alphabet = "".join(map(chr, range(first, last + 1)))
-    return Stock(lambda: _render(characters(alphabet, whole(2, 5)) + " ", _face(face)), 150)
-
-
-def script_strip(name: str, length: int) -> Array:
-    """Meaningless words in a script other than Latin, as wide as about `length` capitals."""
-    words = [_script_words(name).take(0.01)]
-    while sum(mask.shape[1] for mask in words) < (length - 2) * 26:
-        words.append(_script_words(name).take(0.01))
-    return np.hstack(words)
+def shaped(text: str, name: str) -> Array:
+    """A word of a script without capitals, with its letters joined as they should be."""
+    face = ImageFont.truetype(_font_files()[name], 56)
+    image = Image.new("L", (round(face.getlength(text)) + 40, 160))
+    ImageDraw.Draw(image).text((20, 80), text, 255, face, anchor="lm")
+    ink = image.crop(image.getbbox())
+    height = min(44, round(ink.height * 0.85))
+    mask = np.asarray(ink.resize((max(1, ink.width * height // ink.height), height), Image.Resampling.BILINEAR))
+    above = (STRIP_HEIGHT - height) // 2
+    return np.pad(mask, ((above, STRIP_HEIGHT - height - above), (3, 3)))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -25,9 +25,20 @@ PIXELS_PER_MM = 4
 @dataclass(frozen=True)
 class OfficePage:
     image: Array
-    boxes: tuple[Array, ...] = ()
+    hulls: tuple[Array, ...] = ()
+    """Around each of its stamps."""
     inks: tuple[Array, ...] = ()
     """Its stamps' ink alone, for pressing on other pages."""
+
+    @cached_property
+    def _printed(self) -> Array:
+        return np.argwhere(self.image[::4, ::4].min(2) < 170)[:, ::-1] * 4 / PIXELS_PER_MM
+
+    def any_print(self) -> tuple[float, float]:
+        """A place with print on it, in millimetres. The head and the foot hold most of what passes for a stamp."""
+        spots = (self._printed[whole(0, len(self._printed) - 1)] for _ in range(pick([1, 3, 8])))
+        x, y = max(spots, key=lambda spot: abs(spot[1] - PAGE_MM[1] / 2))
+        return x, y
 
 
 def _ink_of(crop: Array, mask: Array) -> Array:
@@ -43,15 +54,28 @@ def real_pages(folder: Path) -> list[OfficePage]:
     for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
         image = np.asarray(cv2.imread(folder / "images" / label["file"], cv2.IMREAD_COLOR_RGB))
         boxes = [np.array(stamp["box"], int) for stamp in label["stamps"]]
-        inks = []
+        inks, hulls = [], [rectangle(*box) for box in boxes]
         if label["mask"]:
             mask = np.asarray(cv2.imread(folder / "masks" / label["mask"], cv2.IMREAD_GRAYSCALE))
-            windows = (np.s_[top:bottom, left:right] for left, top, right, bottom in boxes)
-            inks = [_ink_of(image[window], mask[window]) for window in windows if (mask[window] > 127).sum() > 50]
+            for index, (left, top, right, bottom) in enumerate(boxes):
+                window = np.s_[top:bottom, left:right]
+                if len(inked := np.argwhere(mask[window] > 127)) > 50:
+                    inks.append(_ink_of(image[window], mask[window]))
+                    hulls[index] = cv2.convexHull(inked[:, ::-1].astype(np.int32))[:, 0] + (left + 0.5, top + 0.5)
         scale = PAGE_MM[1] * PIXELS_PER_MM / max(image.shape)
         image = resized(image, image.shape[1] * scale, image.shape[0] * scale)
-        pages.append(OfficePage(image, tuple(rectangle(*box * scale) for box in boxes), tuple(inks)))
+        pages.append(OfficePage(image, tuple(hull * scale for hull in hulls), tuple(inks)))
     return pages
+
+
+def address_block() -> Array:
+    """A few short lines, as letterheads and footers print them."""
+    rows, font, leading = whole(1, 6), lettering.font(), uniform(1.5, 2.3)
+    plate, centred = Plate(420, 20 * leading * rows + 20), chance(0.15)
+    for row in range(rows):
+        text = pick([phrase(whole(8, 24), title=True)] * 2 + [f"{lettering.word().title()}: {digits(whole(5, 11))}"])
+        plate.write(strip(text, font), 210 if centred else 4, 10 + 20 * leading * (row + 0.5), 20, 410, centred=centred)
+    return plate.mask
 
 
 def letter() -> OfficePage:
@@ -83,7 +107,7 @@ def letter() -> OfficePage:
 
 def _worded() -> Plate:
     rows, font = pick([1, 1, 1, 2, 2, 3, 4, 5]), lettering.font()
-    lengths = (4, 14) if rows == 1 else (10, 28)
+    lengths = pick([(4, 14), (8, 24)]) if rows == 1 else (10, 28)
     strips = [
         strip(phrase(whole(*lengths), title=chance(0.5)), font if chance(0.7) else None, pick([0, 0, 0, 3, 8]))
         if chance(0.85)
@@ -113,14 +137,19 @@ def _ruled() -> Plate:
 
 
 def _pictorial() -> Plate:
-    plate = Plate(270, uniform(170, 280))
-    for _ in range(whole(1, 2)):
-        size = plate.height * uniform(0.4, 0.75)
-        plate.fit(pictogram(), gauss(135, 22), gauss(plate.height * 0.46, 12), size, size)
-    if chance(0.5):
-        plate.write(strip(phrase(9)), 135, plate.height - 24, 22, 240)
-    if chance(0.3):
-        plate.stroke(outline(pick(["ellipse", "rounded"]), 254, plate.height - 16) + MARGIN, 4, closed=True)
+    plate = Plate(uniform(130, 290), uniform(130, 280))
+    x, side = plate.width / 2, min(plate.width, plate.height)
+    for _ in range(whole(1, 3)):
+        size = side * uniform(0.45, 0.9)
+        drawing = cv2.morphologyEx(resized(pictogram(), size, size), cv2.MORPH_GRADIENT, np.ones((3, 3)))
+        plate.fit(pick([drawing, pictogram()]), gauss(x, side / 10), gauss(plate.height / 2, side / 10), size, size)
+    for y in (24, plate.height - 24):
+        if chance(0.45):
+            text = strip(phrase(9, title=chance(0.6)), lettering.font(pick(["script", None])))
+            plate.write(text, x, y, uniform(16, 30), plate.width - 30)
+    if chance(0.35):
+        edge = outline(pick(["ellipse", "rounded"]), plate.width - 16, plate.height - 16)
+        plate.stroke(edge + MARGIN, uniform(2, 6), closed=True)
     return plate
 
 
@@ -133,5 +162,5 @@ def office_die(pages: list[OfficePage]) -> Die:
     elif chance(0.15):
         return foreign_die()
     else:
-        mask = weighted({_worded: 68, _ruled: 15, _pictorial: 17})().mask
-    return Die(mask, "office", black_share=0.4)
+        mask = weighted({_worded: 62, _ruled: 13, _pictorial: 25})().mask
+    return Die(mask, "office", black_share=0.33)

@@ -10,6 +10,7 @@ from stampwise.geometry import Box
 
 from . import artwork, labels, lettering, office
 from .chance import Array, Stock, chance, clouds, digits, gauss, log_uniform, pick, uniform, weighted, whole
+from .die import Die
 from .ink import Impression, ink_colour, press
 from .lettering import phrase, pictogram, strip
 from .paper import backdrop
@@ -21,6 +22,7 @@ from .supplies import HANDWRITING, IMPRESSIONS, hand_angle
 PAGE_WIDTH, PAGE_HEIGHT = 88, 125
 _LETTERS = Stock(office.letter, 60)
 _LOGOS = Stock(artwork.logo, 200)
+_ADDRESSES = Stock(office.address_block, 200)
 
 
 def _page_angle() -> float:
@@ -160,9 +162,10 @@ def _point_in(box: Box) -> tuple[float, float]:
     return uniform(box.left, box.right), uniform(box.top, box.bottom)
 
 
-def visa_pages(side: int) -> Scene:
+def visa_pages(side: int, scale: float | None = None) -> Scene:
+    """`scale` is in pixels a millimetre."""
     page = Box(0, 0, PAGE_WIDTH * pick([1, 2, 2, 2]), PAGE_HEIGHT)
-    scale = log_uniform(1.8, 4.2) if chance(0.8) else log_uniform(1.25, side / 50)
+    scale = scale or log_uniform(*weighted({(1.8, 4.2): 78, (1.25, side / 50): 18, (0.7, 1.25): 4}))
     angle = _page_angle()
     view = camera(side, _point_in(_inner(page, 34)), scale, angle, any_tilt())
     paper = backdrop(side, side, min(max(scale / 3.3, 0.6), 2) * uniform(0.8, 1.3), angle, renewal=0.03)
@@ -182,11 +185,11 @@ def visa_pages(side: int) -> Scene:
     return scene
 
 
-def identity_documents(side: int) -> Scene:
+def identity_documents(side: int, scale: float | None = None) -> Scene:
     """A data page or card, perhaps with another side or the facing page above it."""
     label = labels.IDENTITY_DOCUMENTS.take(0.25)
     height, width = (size / labels.PIXELS_PER_MM for size in label.image.shape[:2])
-    scale = log_uniform(1.3, 7.5)
+    scale = scale or log_uniform(1.3, 7.5)
     slack = max(0.12, 0.5 - side / scale / width * 0.35)
     centre = uniform(-slack, slack) * width, (uniform(-0.1, 0.4) if chance(0.7) else uniform(-0.5, 0.2)) * height
     scene = Scene(_desk(side), camera(side, centre, scale, _page_angle(), any_tilt()))
@@ -206,7 +209,10 @@ def identity_documents(side: int) -> Scene:
 class OfficePages:
     def __init__(self, folder: Path | None) -> None:
         self._real = office.real_pages(folder) if folder else []
-        self.impressions: Stock[Impression] = Stock(lambda: press(office.office_die(self._real), flaws=0.6), 400)
+        self.impressions: Stock[Impression] = Stock(lambda: press(self.any_die(), flaws=0.6), 400)
+
+    def any_die(self) -> Die:
+        return office.office_die(self._real)
 
     def page(self) -> office.OfficePage:
         return pick(self._real) if self._real and chance(0.8) else _LETTERS.take()
@@ -217,7 +223,7 @@ class OfficePages:
         paste(scene.image, page.image, matrix)
         if chance(0.4):
             scene.image = np.ascontiguousarray(np.roll(scene.image, whole(1, 2), axis=2))
-        scene.truth.stamps += [SeenStamp(moved(box, matrix), "office") for box in page.boxes]
+        scene.truth.stamps += [SeenStamp(moved(hull, matrix), "office") for hull in page.hulls]
         return scene
 
     @staticmethod
@@ -225,18 +231,26 @@ class OfficePages:
         logo = _LOGOS.take(0.1)
         overprint(scene.image, logo, scene.matrix(logo, spot, uniform(28, 65) / len(logo)))
 
+    @staticmethod
+    def add_address(scene: Scene, spot: tuple[float, float]) -> None:
+        colour = BLACK if chance(0.5) else any_hue(uniform(0.5, 1), uniform(0.3, 0.95))
+        scene.print(_ADDRESSES.take(0.1), colour, spot, uniform(32, 60), uniform(0.75, 1))
+
     def __call__(self, side: int) -> Scene:
         page = self.page()
         sheet = Box(0, 0, *(size // office.PIXELS_PER_MM for size in page.image.shape[1::-1]))
-        centre = _point_in(_inner(sheet, 60))
-        # Real stamps are known by their upright boxes only, so their pages stay level.
-        scene = self.view(page, side, camera(side, centre, uniform(1.8, 2.7), gauss(0, 0.006)))
+        # Most of what passes for a stamp is printed at the head and the foot of a page.
+        centre = _point_in(_inner(sheet, 55))
+        centre = centre[0], weighted({centre[1]: 4, uniform(45, 70): 3, sheet.bottom - uniform(40, 70): 3})
+        scale = uniform(1.8, 2.7) if chance(0.88) else uniform(0.5, 1.1)  # or as a search for close-ups sees it
+        # Some real stamps are known by their upright boxes only, so their pages stay level.
+        scene = self.view(page, side, camera(side, centre, scale, gauss(0, 0.006)))
         for _ in range(weighted({0: 5, 1: 3, 2: 1})):
-            self.add_logo(scene, scene.any_spot(sheet))
+            pick([self.add_logo, self.add_address])(scene, scene.any_spot(sheet))
         for _ in range(pick([0, 1, 1, 2, 2, 3])):
             impression = self.impressions.take(0.25)
             angle = gauss(0, pick([0.015, 0.1])) if chance(0.65) else hand_angle()
-            matrix = scene.aim(impression, scene.any_spot(_inner(sheet, 22)), angle, uniform(0.95, 1.35))
+            matrix = scene.aim(impression, scene.any_spot(_inner(sheet, 22)), angle, uniform(0.65, 1.4))
             if scene.has_room(impression, matrix, 0.1):
                 scene.stamp(impression, matrix)
         _sign(scene, sheet, pick([0, 0, 1]))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from .chance import Array, uniform
 from .lettering import CAP_HEIGHT, STRIP_HEIGHT
+from .words import Words
 
 _SUBPIXEL_BITS = 3
 _POLYGONS: dict[
@@ -61,10 +63,20 @@ def _fixed_point(points: ArrayLike) -> list[Array]:
     return [np.round(np.asarray(points) * 2**_SUBPIXEL_BITS).astype(np.int32)]
 
 
+@dataclass(frozen=True)
+class TextLine:
+    words: Words
+    path: Array
+    """Along the middle of its capitals, evenly spaced."""
+    height: float
+
+
 class Plate:
     def __init__(self, width: float, height: float) -> None:
         self.width, self.height = int(width), int(height)
         self.mask: Array = np.zeros((self.height, self.width), np.uint8)
+        self.lines: list[TextLine] = []
+        """Where `Words` were written. Bare strips are not recorded."""
 
     def stroke(self, points: ArrayLike, thickness: float, *, closed: bool = False, value: int = 255) -> None:
         cv2.polylines(self.mask, _fixed_point(points), closed, value, max(1, round(thickness)), cv2.LINE_AA, 3)
@@ -83,19 +95,27 @@ class Plate:
         self.lay(resized(mask, width, height), x - width / 2, y - height / 2)
 
     def write(
-        self, strip: Array, x: float, y: float, height: float, room: float = math.inf, *, centred: bool = True
+        self, text: Array | Words, x: float, y: float, height: float, room: float = math.inf, *, centred: bool = True
     ) -> float:
         """Set text with capitals `height` tall, squeezed if it is wider than `room`. Returns its width."""
+        strip = text.strip if isinstance(text, Words) else text
         width: float = min(room, strip.shape[1] * height / CAP_HEIGHT)
-        self.fit(strip, x if centred else x + width / 2, y, width, height * STRIP_HEIGHT / CAP_HEIGHT)
+        left = x - width / 2 if centred else x
+        self.fit(strip, left + width / 2, y, width, height * STRIP_HEIGHT / CAP_HEIGHT)
+        if isinstance(text, Words):
+            self.lines.append(TextLine(text, np.array([(left, y), (left + width, y)]), height))
         return width
 
-    def write_along(self, strip: Array, path: Array, height: float) -> None:
+    def write_along(self, text: Array | Words, path: Array, height: float) -> None:
         """Bend text along a path whose points are half a pixel apart."""
         rows = round(2 * height * STRIP_HEIGHT / CAP_HEIGHT)
-        text = resized(strip, len(path), rows)
+        strip = resized(text.strip if isinstance(text, Words) else text, len(path), rows)
         tangent = cv2.blur(np.gradient(path, axis=0), (1, 21))
         normal = tangent[:, ::-1] * (-1, 1) / (np.hypot(*tangent.T)[:, None] + 1e-6)
-        row, column = np.nonzero(text > 90)
+        row, column = np.nonzero(strip > 90)
         x, y = np.round(path[column] + normal[column] * (row[:, None] - rows / 2) / 2).astype(int).T
-        self.mask[y.clip(0, self.height - 1), x.clip(0, self.width - 1)] = text[row, column]
+        self.mask[y.clip(0, self.height - 1), x.clip(0, self.width - 1)] = strip[row, column]
+        if isinstance(text, Words):
+            self.lines.append(
+                TextLine(text, path[np.linspace(0, len(path) - 1, len(path) // 16 + 2, dtype=int)], height)
+            )

@@ -1,17 +1,19 @@
 """A camera's view of things laid out in millimetres, and the truth about what it shows."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
-from stampwise.geometry import Box
+from stampwise.geometry import Box, Frame
 
-from . import die, labels
+from . import labels
 from .chance import Array, chance, gauss, uniform
+from .die import PIXELS_PER_MM, Die
 from .ink import Impression
 from .labels import Label
+from .plate import TextLine
 from .sheet import Colour, corners, dye, middle, moved, overprint, paste, placement
 
 
@@ -25,7 +27,9 @@ class SeenStamp:
     """Left end, right end, and the middle of its top edge."""
     ring: Array | None = None
     """Centre, and a point on it."""
-    mode: str | None = None
+    die: Die | None = None
+    lines: tuple[tuple[Array, float], ...] | None = None
+    """The path and height of each line of text, dates too. None if they are not known."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,18 @@ def any_tilt() -> float:
     return uniform(0.1, 0.7) if chance(0.25) else 0
 
 
+def _seen(hull: Array, family: str, matrix: Array, dates: list[Frame | None], lines: tuple[TextLine, ...]) -> SeenStamp:
+    """The first of `dates` is the crossing's."""
+    start, along, below = moved(hull.mean(0) + np.array([(0, 0), (1, 0), (0, 1)]), matrix)
+    paths = [(line.path, line.height) for line in lines]
+    paths += [(np.array([date.point(-0.5, 0), date.point(0.5, 0)]), date.height) for date in dates if date]
+    seen_lines = tuple((moved(path, matrix), height * math.dist(start, below)) for path, height in paths)
+    date_line = dates[0] and moved([dates[0].point(*place) for place in ((-0.5, 0), (0.5, 0), (0, -0.5))], matrix)
+    return SeenStamp(
+        moved(hull, matrix), family, along - start, date_line, lines=None if family == "office" else seen_lines
+    )
+
+
 class Scene:
     def __init__(self, image: Array, view: Array) -> None:
         self.image, self.view, self.truth = image, view, Truth()
@@ -87,7 +103,7 @@ class Scene:
         overprint(self.image, dye(mask, colour), self.matrix(mask, spot, size / max(mask.shape), angle), strength)
 
     def aim(self, impression: Impression, spot: tuple[float, float], angle: float, size: float = 1) -> Array:
-        scale = size / die.PIXELS_PER_MM * (gauss(1, 0.04) if impression.die.ring else uniform(0.65, 1.25))
+        scale = size / PIXELS_PER_MM * (gauss(1, 0.04) if impression.die.ring else uniform(0.65, 1.25))
         return self.matrix(impression.dyed, spot, scale, angle, 0.02)
 
     def has_room(self, impression: Impression, matrix: Array, overlap: float) -> bool:
@@ -98,23 +114,8 @@ class Scene:
         overprint(self.image, impression.dyed, matrix, strength)
         face = impression.die
         ring = face.ring and moved([face.ring[:2], (face.ring.x + face.ring.width / 2, face.ring.y)], matrix)
-        return self._record(face.hull, face.family, matrix, impression, ring, face.mode)
-
-    def _record(
-        self,
-        hull: Array,
-        family: str,
-        matrix: Array,
-        dated: Impression | Label,
-        ring: Array | None = None,
-        mode: str | None = None,
-    ) -> SeenStamp:
-        start, end = moved(hull.mean(0) + np.array([(0, 0), (1, 0)]), matrix)
-        line = None
-        if dated.date_frame:
-            x, y, width, height, _ = dated.date_frame
-            line = moved([(x - width / 2, y), (x + width / 2, y), (x, y - height / 2)], matrix)
-        self.truth.stamps.append(SeenStamp(moved(hull, matrix), family, end - start, line, ring, mode))
+        seen = _seen(face.hull, face.family, matrix, [impression.date_frame, face.until_slot], face.lines)
+        self.truth.stamps.append(replace(seen, ring=ring, die=face))
         return self.truth.stamps[-1]
 
     def stick(self, label: Label, spot: tuple[float, float], angle: float = 0, size: float = 1) -> None:
@@ -122,7 +123,7 @@ class Scene:
         paste(self.image, label.image, matrix)
         self._hide_under(moved(corners(label.image), matrix))
         if label.date_frame:
-            self._record(corners(label.image), "sticker", matrix, label)
+            self.truth.stamps.append(_seen(corners(label.image), "sticker", matrix, [label.date_frame], label.lines))
         if label.portrait is not None:
             self.truth.portraits.append(moved(label.portrait, matrix))
         if label.zone is not None:

@@ -1,6 +1,7 @@
 """Dies in the Schengen layout: the area's own, and its neighbours' look-alikes."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from .daters import DateStyle
 from .die import MARGIN, Die
 from .lettering import phrase, strip
 from .plate import Plate, rectangle
+from .wording import any_place
+from .words import foreign_words, set_words
 
 # Side views in a unit square, one outline a row.
 # fmt: off
@@ -67,7 +70,7 @@ def draw_ring(plate: Plate, letters: str, x: float, y: float, radius: float) -> 
     plate.fit(text, gauss(x, radius * 0.03), gauss(y, radius * 0.03), width, height * 1.5)
 
 
-def _draw_arrow(plate: Plate, direction: str, left: float, top: float, width: float, height: float) -> None:
+def draw_arrow(plate: Plate, direction: str, left: float, top: float, width: float, height: float) -> None:
     """Into a box that is open to the left for entry, out of it for exit."""
     entering, thickness = direction == "entry", uniform(2.2, 4)
     mouth = left + width * (uniform(0.08, 0.25) if entering else uniform(0.2, 0.4))
@@ -104,7 +107,10 @@ def schengen_die(
     letters: str | None = None, direction: str | None = None, mode: str | None = None, place: str | None = None
 ) -> Die:
     letters = letters or pick(list(SCHENGEN_LETTERS))
+    # A few arrows contradict their corners, as on a careless forgery, so that each is learnt by itself.
+    contrary = not direction and chance(0.05)
     direction = direction or pick(["entry", "exit"])
+    arrow = "exit" if (direction == "entry") == contrary else "entry"
     mode = mode or weighted({"air": 5, "road": 2, "sea": 1.5, "rail": 1.5})
     turkish = letters == "TR"  # crossing point at the top, vehicle at the bottom
     width, height = 300, 300 / uniform(1.3, 1.58)
@@ -126,32 +132,34 @@ def schengen_die(
     draw_vehicle(plate, mode, *centre, icon_width * uniform(0.7, 0.9), icon_height * uniform(0.55, 0.78))
 
     arrow_width, arrow_height = uniform(42, 58), uniform(35, 48)
-    _draw_arrow(
-        plate, direction, MARGIN + uniform(8, 18), bottom - arrow_height - uniform(7, 16), arrow_width, arrow_height
-    )
+    draw_arrow(plate, arrow, MARGIN + uniform(8, 18), bottom - arrow_height - uniform(7, 16), arrow_width, arrow_height)
 
     font, size = lettering.font("sans"), uniform(11, 18)
-    number = strip(pick("ABCDEFGHJKLMNPRS") + pick(["", " ", " "]) + digits(3) if chance(0.8) else digits(3), font)
+    number = pick("ABCDEFGHJKLMNPRS") + pick(["", " ", " "]) + digits(3) if chance(0.8) else digits(3)
+    listed = any_place((SCHENGEN_LETTERS | LOOK_ALIKE_LETTERS)[letters]) if chance(0.8) else None
+    text = place or (listed.text if listed else phrase(whole(4, 20)))
+    name = set_words(text.title() if not place and chance(0.1) else text, font)
     room = width - arrow_width - 34
     x = right - 8 - room / 2
     if turkish:
-        for y in (0.15, 0.27):
-            plate.write(strip(phrase(whole(7, 18)), font), x + 6, plate.height * y, size, room - 20)
-        plate.write(number, plate.width * 0.46, plate.height * 0.82, size, 90)
+        for y, words in ((0.15, name), (0.27, set_words(phrase(whole(7, 18)), font))):
+            plate.write(words, x + 6, plate.height * y, size, room - 20)
+        plate.write(set_words(number, font), plate.width * 0.46, plate.height * 0.82, size, 90)
     else:
-        name = strip(place or phrase(whole(4, 20), title=chance(0.1)), font)
-        name = lettering.script_strip("cyrillic", 10) if not place and chance(0.05) else name
+        name = foreign_words("cyrillic", 10) if not place and chance(0.05) else name
         plate.write(name, gauss(x, 3), bottom - uniform(37, 46), size, room)
-        plate.write(number, gauss(x, 8), bottom - uniform(15, 21), size * uniform(0.8, 1.05))
+        plate.write(set_words(number, font), gauss(x, 8), bottom - uniform(15, 21), size * uniform(0.8, 1.05))
         if not place and chance(0.2):
-            plate.write(strip(phrase(whole(6, 14)), font), x, bottom - 63, size * 0.9, room)
+            plate.write(set_words(phrase(whole(6, 14)), font), x, bottom - 63, size * 0.9, room)
 
     x, y = plate.width * uniform(0.45, 0.55), plate.height * uniform(0.44, 0.55)
     slot = Frame(x, y, uniform(160, 245), uniform(22, 39), 0)
+    shape = "square-cornered" if direction == "entry" else "round-cornered"
+    die = Die(plate.mask, direction, slot, "schengen", ring, mode, 0.86, 0.85, tuple(plate.lines), shape, arrow)
     if letters in SCHENGEN_LETTERS:
-        return Die(plate.mask, direction, slot, "schengen", ring, mode, black_share=0.86, red_date_share=0.85)
+        return die
     style: DateStyle = pick(["schengen", "numeric"])
-    return Die(plate.mask, direction, slot, style, ring, mode, black_share=0.5, red_date_share=0.5)
+    return replace(die, date_style=style, black_share=0.5, red_date_share=0.5)
 
 
 def look_alike_die() -> Die:

@@ -10,7 +10,8 @@ from .ink import ink_colour, press
 from .schengen import look_alike_die, schengen_die
 from .sheet import dye, middle, overprint, placement
 
-_DIES = {Stock(schengen_die, 500): 38, Stock(look_alike_die, 100): 5, Stock(foreign_die, 900): 57}
+FOREIGN_DIES = Stock(foreign_die, 900)
+_DIES = {Stock(schengen_die, 500): 35, Stock(look_alike_die, 100): 5, FOREIGN_DIES: 60}
 
 
 def border_die(renewal: float) -> Die:

@@ -1,9 +1,11 @@
 """One module for each network: its samples, its layers and its loss."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
 from torch import Tensor, nn
 
 from ..synth.chance import Array
@@ -32,6 +34,9 @@ class Task(ABC):
     def present(self, image: Array, truth: Any) -> tuple[Array, ...]:
         """A rendered sample, cheaply varied: the network's input, then the targets that `losses` takes."""
         return regrade(image), truth
+
+    def collate(self, column: Sequence[Array]) -> Array:
+        return np.stack(column)
 
     @abstractmethod
     def losses(self, output: Any, *targets: Tensor) -> dict[str, Tensor]: ...

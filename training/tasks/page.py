@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from stampwise.geometry import Box
 from stampwise.networks.vocabulary import STRIDE, PageMap
 
 from ..backbone import FEATURES, Pyramid, conv, output_layer
+from ..losses import distance, heading_code, heat_loss, weighted_mean
 from ..synth.chance import Array, weighted, whole
 from ..synth.pages import OfficePages, identity_documents, visa_pages
 from ..synth.plate import Plate
@@ -38,12 +38,7 @@ class PageNetwork(nn.Module):
         self.page_maps.bias.data[[PageMap.STAMP, PageMap.PORTRAIT, PageMap.ZONE]] = -4
 
     def forward(self, pixels: Tensor) -> Tensor:
-        return self.page_maps(self.page_head(self.pyramid(pixels)[0]))
-
-
-def heading_code(step: Array) -> list[float]:
-    angle = math.atan2(step[1], step[0])
-    return [math.cos(angle), math.sin(angle), math.cos(2 * angle), math.sin(2 * angle)]
+        return self.page_maps(self.page_head(self.pyramid(pixels)[1]))
 
 
 def _object_maps(objects: Iterable[tuple[Array, Array | None]]) -> Array:
@@ -84,16 +79,6 @@ def _zone_maps(truth: Truth, turn: Array) -> Array:
     return maps
 
 
-def _mean(values: Tensor, weights: Tensor, floor: float = 1e-3) -> Tensor:
-    return (values * weights).sum() / weights.sum().clamp(min=floor)
-
-
-def _heat_loss(logits: Tensor, heat: Tensor, weights: Tensor | float) -> Tensor:
-    """Quality focal loss, summed."""
-    loss = functional.binary_cross_entropy_with_logits(logits, heat, reduction="none")
-    return (loss * (logits.sigmoid() - heat).abs() ** 1.5 * weights).sum()
-
-
 def _box_loss(logs: Tensor, wanted: Tensor) -> Tensor:
     """One less the generalised IoU of boxes given as distances from a shared point."""
 
@@ -118,7 +103,7 @@ class PageTask(Task):
         return PageNetwork()
 
     def render(self) -> tuple[Array, Truth]:
-        kinds: dict[Callable[[int], Scene], float] = {visa_pages: 60, identity_documents: 21, self._office: 19}
+        kinds: dict[Callable[[int], Scene], float] = {visa_pages: 55, identity_documents: 17, self._office: 28}
         scene = weighted(kinds)(SIDE)
         return wear(scene.image, 0.62), scene.truth
 
@@ -141,21 +126,19 @@ class PageTask(Task):
         stamps, portraits, zones = targets
         expected_stamps = 3 * len(output)
         headed = stamps[:, 2] * (stamps[:, 7:].abs().sum(1) > 0)
-        heading = functional.smooth_l1_loss(
-            output[:, PageMap.STAMP_HEADING], stamps[:, 7:], beta=0.05, reduction="none"
-        )
+        heading = distance(output[:, PageMap.STAMP_HEADING], stamps[:, 7:])
         zone_found = torch.cat([output[:, PageMap.ZONE_PITCH, None], output[:, PageMap.ZONE_HEADING]], 1)
-        zone_errors = functional.smooth_l1_loss(zone_found, zones[:, 1:], beta=0.05, reduction="none")
+        zone_errors = distance(zone_found, zones[:, 1:])
         return {
-            "stamp": 0.7 * _heat_loss(output[:, PageMap.STAMP], stamps[:, 0], stamps[:, 1]) / expected_stamps,
-            "box": 4 * _mean(_box_loss(output[:, PageMap.STAMP_BOX], stamps[:, 3:7]), stamps[:, 2]),
-            "heading": 0.4 * _mean(heading.sum(1), headed),
+            "stamp": 0.7 * heat_loss(output[:, PageMap.STAMP], stamps[:, 0], stamps[:, 1]) / expected_stamps,
+            "box": 4 * weighted_mean(_box_loss(output[:, PageMap.STAMP_BOX], stamps[:, 3:7]), stamps[:, 2]),
+            "heading": 0.4 * weighted_mean(heading.sum(1), headed),
             "portrait": 0.4
-            * _heat_loss(output[:, PageMap.PORTRAIT], portraits[:, 0], portraits[:, 1])
+            * heat_loss(output[:, PageMap.PORTRAIT], portraits[:, 0], portraits[:, 1])
             / expected_stamps,
             "portrait box": 0.6
-            * _mean(_box_loss(output[:, PageMap.PORTRAIT_BOX], portraits[:, 3:7]), portraits[:, 2], 8),
-            "zone": 0.012 * _heat_loss(output[:, PageMap.ZONE], zones[:, 0], 16 / len(output)),
-            "pitch": 1.2 * _mean(zone_errors[:, 0], zones[:, 0], 100),
-            "zone heading": 0.15 * _mean(zone_errors[:, 1:].sum(1), zones[:, 0], 100),
+            * weighted_mean(_box_loss(output[:, PageMap.PORTRAIT_BOX], portraits[:, 3:7]), portraits[:, 2], 8),
+            "zone": 0.012 * heat_loss(output[:, PageMap.ZONE], zones[:, 0], 16 / len(output)),
+            "pitch": 1.2 * weighted_mean(zone_errors[:, 0], zones[:, 0], 100),
+            "zone heading": 0.15 * weighted_mean(zone_errors[:, 1:].sum(1), zones[:, 0], 100),
         }
