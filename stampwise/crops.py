@@ -1,9 +1,11 @@
-"""Cutting turned rectangles out of a page at its full resolution."""
+"""Cutting turned rectangles and curved bands out of a page at its full resolution."""
 
 import math
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from .geometry import Frame, Image
 
@@ -29,3 +31,21 @@ def cut(image: Image, frame: Frame, size: tuple[int, int]) -> Image:
     flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_CUBIC if shrinkage < 0.8 else cv2.INTER_LINEAR)
     warped = cv2.warpAffine(image, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return resize(np.asarray(warped), size)
+
+
+def path_length(path: NDArray[np.floating[Any]]) -> float:
+    return float(np.hypot(*np.diff(path, axis=0).T).sum())
+
+
+def unroll(image: Image, path: NDArray[np.floating[Any]], height: float, size: tuple[int, int]) -> Image:
+    """The band `height` pixels wide along a path of (x, y) points, made straight, as an image of `size`."""
+    oversampling = max(1, round(height / size[1]))
+    columns, rows = size[0] * oversampling, size[1] * oversampling
+    walked = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
+    stations = (np.arange(columns) + 0.5) / columns * walked[-1]
+    steps = np.gradient(path, axis=0)
+    x, y, along_x, along_y = (np.interp(stations, walked, values) for values in (*path.T, *steps.T))
+    down = ((np.arange(rows) + 0.5) / rows - 0.5)[:, None] * height / (np.hypot(along_x, along_y) + 1e-9)
+    xs, ys = (x - 0.5 - down * along_y).astype(np.float32), (y - 0.5 + down * along_x).astype(np.float32)
+    method = cv2.INTER_CUBIC if height < 0.8 * rows else cv2.INTER_LINEAR
+    return resize(np.asarray(cv2.remap(image, xs, ys, method, borderMode=cv2.BORDER_REPLICATE)), size)

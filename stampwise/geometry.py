@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ class Box(NamedTuple):
     bottom: int
 
     @classmethod
-    def around(cls, points: Iterable[tuple[float, float]], image: Image) -> Box:
+    def around(cls, points: Iterable[tuple[float, float]] | NDArray[Any], image: Image) -> Box:
         """The box of some points, as far as it lies on the image."""
         xs, ys = zip(*points, strict=True)
         height, width = image.shape[:2]
@@ -44,6 +44,10 @@ class Box(NamedTuple):
     @property
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def outline(self) -> NDArray[np.float64]:
+        return np.array([self[:2], (self.right, self.top), self[2:], (self.left, self.bottom)], float)
 
     @property
     def window(self) -> tuple[slice, slice]:
@@ -70,11 +74,24 @@ class Frame(NamedTuple):
     height: float
     angle: float
 
+    @classmethod
+    def around(cls, points: NDArray[np.floating[Any]], angle: float) -> Frame:
+        cos, sin = math.cos(angle), math.sin(angle)
+        turn = np.array([[cos, -sin], [sin, cos]])
+        low, high = (points @ turn).min(0), (points @ turn).max(0)
+        (x, y), (width, height) = (turn @ (low + high) / 2).tolist(), (high - low + 1).tolist()
+        return cls(x, y, width, height, angle % math.tau)
+
     def point(self, across: float, down: float) -> tuple[float, float]:
         """The place on the page that is these shares of the frame's width and height from its centre."""
         x, y = across * self.width, down * self.height
         cos, sin = math.cos(self.angle), math.sin(self.angle)
         return self.x + x * cos - y * sin, self.y + x * sin + y * cos
+
+    def points(self, shares: NDArray[np.floating[Any]]) -> NDArray[np.floating[Any]]:
+        """As `point`, for rows of shares."""
+        origin = np.array(self.point(0, 0))
+        return np.asarray(shares @ (np.array([self.point(1, 0), self.point(0, 1)]) - origin) + origin)
 
     @property
     def corners(self) -> list[tuple[float, float]]:

@@ -11,13 +11,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, get_args
 
-import cv2
 import numpy as np
 
 from . import stages
 from .geometry import Image
 from .pages import ScanFile, UnreadableError, decode_page, walk, walk_uploads
 from .pages.raster import from_array
+from .pictures import Pictures
 from .readings import Stamp
 from .report import PageReport
 from .travel import seen_from
@@ -40,7 +40,7 @@ def inspect(
         files = walk_uploads([("<bytes>", io.BytesIO(source))])
     else:
         files = walk([source])
-    return [task() for task in reader.tasks(files, masks=None)]
+    return [task() for task in reader.tasks(files, Pictures())]
 
 
 def inspect_files(
@@ -49,15 +49,15 @@ def inspect_files(
     *,
     home: str | None = None,
     masks: Path | None = None,
+    crops: Path | None = None,
     jobs: int = 1,
 ) -> Iterator[PageReport]:
     """As `inspect`, page by page in the order given, with `jobs` pages read at once.
 
-    With `masks`, that folder gets `<file stem>-<page>.png` for each page, white where stamp ink is.
+    With `masks`, that folder gets `<file stem>-<page>.png` for each page, white where stamp ink is. With `crops`,
+    that folder gets each stamp upright, and its own ink.
     """
-    if masks:
-        masks.mkdir(parents=True, exist_ok=True)
-    tasks = _Reader(only, home).tasks(chain.from_iterable(walk([path]) for path in paths), masks)
+    tasks = _Reader(only, home).tasks(chain.from_iterable(walk([path]) for path in paths), Pictures(masks, crops))
     return (task() for task in tasks) if jobs == 1 else _in_threads(tasks, jobs)
 
 
@@ -70,25 +70,23 @@ class _Reader:
         if self.only not in (None, *get_args(Only)):
             raise ValueError(f"only must be 'mrz', 'stamps' or None, not {self.only!r}.")
 
-    def tasks(self, files: Iterable[ScanFile], masks: Path | None) -> Iterator[Callable[[], PageReport]]:
+    def tasks(self, files: Iterable[ScanFile], pictures: Pictures) -> Iterator[Callable[[], PageReport]]:
         stems: Counter[str] = Counter()
         for file in files:
             if file.error:
                 yield partial(PageReport, file.name, error=file.error)
                 continue
-            stem = _unused_stem(file.name, stems) if masks else ""
+            stem = _unused_stem(file.name, stems) if pictures else ""
             for page in range(1, file.pages + 1):
-                yield partial(self.read_page, file, page, masks / f"{stem}-{page}.png" if masks else None)
+                yield partial(self.read_page, file, page, partial(pictures.write, f"{stem}-{page}"))
 
-    def read_page(self, file: ScanFile, page: int, mask: Path | None) -> PageReport:
+    def read_page(self, file: ScanFile, page: int, draw: Callable[[Image, tuple[Stamp, ...]], None]) -> PageReport:
         try:
             image = decode_page(file.content, page)
         except UnreadableError as error:
             return PageReport(file.name, page, error=str(error))
         report = self.read_image(image, file.name, page)
-        if mask:
-            ink = stages.ink_mask(image, report.stamps).astype(np.uint8) * 255
-            mask.write_bytes(cv2.imencode(".png", ink)[1].tobytes())
+        draw(image, report.stamps)
         return report
 
     def read_image(self, image: Image, file: str, page: int) -> PageReport:
@@ -108,7 +106,7 @@ class _Reader:
 
 
 def _unused_stem(name: str, stems: Counter[str]) -> str:
-    """Every passport's folder has its `p01.jpg`, and their masks must not overwrite each other."""
+    """Every passport's folder has its `p01.jpg`, and their pictures must not overwrite each other."""
     stem = Path(name).stem
     stems[stem.casefold()] += 1
     uses = stems[stem.casefold()]

@@ -64,4 +64,4 @@ class Stamp:
     frame: Frame | None = None
     """The rectangle that fits the stamp when it is turned upright."""
     signature: bytes | None = None
-    """What its design looks like, whatever the date, ink and paper: a vector of signed bytes."""
+    """What its design looks like, for a foreign stamp. See `stamps.signatures`."""

@@ -1,8 +1,5 @@
 """The stages that a decoded page goes through. `inspect` and the Celery chain both call these."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import networks
 from .authenticity import verify
 from .geometry import Image
@@ -11,7 +8,6 @@ from .mrz.read import read_zone
 from .readings import Layout, Stamp
 from .segment import find_layout
 from .stamps.classify import classify
-from .stamps.ink import find_ink
 
 
 def segment(image: Image) -> Layout:
@@ -20,8 +16,7 @@ def segment(image: Image) -> Layout:
 
 def classify_stamps(image: Image, layout: Layout) -> tuple[Stamp, ...]:
     """From the top of the page down."""
-    stamps = (stamp for region in layout.stamps if (stamp := classify(image, region)))
-    return tuple(sorted(stamps, key=lambda stamp: (stamp.box.top, stamp.box.left)))
+    return tuple(sorted(classify(image, layout.stamps), key=lambda stamp: (stamp.box.top, stamp.box.left)))
 
 
 def verify_stamps(image: Image, stamps: tuple[Stamp, ...]) -> tuple[Stamp, ...]:
@@ -30,14 +25,6 @@ def verify_stamps(image: Image, stamps: tuple[Stamp, ...]) -> tuple[Stamp, ...]:
 
 def read_mrz(image: Image, layout: Layout) -> Zone | None:
     return read_zone(image, layout.zones)
-
-
-def ink_mask(image: Image, stamps: tuple[Stamp, ...]) -> NDArray[np.bool_]:
-    """Page-sized, and true where stamp ink is."""
-    mask = np.zeros(image.shape[:2], bool)
-    for stamp in stamps:
-        mask[stamp.box.window] |= find_ink(image[stamp.box.window]).mask
-    return mask
 
 
 def model_versions() -> dict[str, str]:

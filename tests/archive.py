@@ -86,7 +86,7 @@ def pretend_workers(store, count=1):
 class Archive:
     def __init__(self, store, root):
         self.store, self.root = store, root
-        self.models = {"stamp": "scripted"}
+        self.models = {"stamp": "scripted", "ink": "scripted"}
         self._labels = {}
 
     def folder(self, name, labels):

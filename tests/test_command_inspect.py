@@ -52,6 +52,14 @@ def test_text_for_people_and_masks_with_nothing_stored(user):
     assert not Path(user.settings["STAMPWISE_HOME"]).exists()
 
 
+def test_each_stamp_is_written_upright_with_its_ink(user):
+    page = Path(__file__).parents[1] / "examples" / "clean" / "page-2.jpg"
+    assert user.run("inspect", page, "--crops", "crops").returncode == 0
+    sizes = {path.name: Image.open(path).size for path in (user.folder / "crops").iterdir()}
+    assert len(sizes) == 12
+    assert all(sizes[f"page-2-1-stamp{n}.png"] == sizes[f"page-2-1-stamp{n}-ink.png"] for n in range(1, 7))
+
+
 def test_a_files_name_cannot_command_the_terminal(user):
     write_pages(user.folder, 1)[0].rename(user.folder / "\x1b]0;x\x07[red].png")
     result = user.run("inspect", "--only", "mrz", "\x1b]0;x\x07[red].png", "gone\r\x1b[2J.png")

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from stampwise.crops import cut
+from stampwise.crops import cut, unroll
 from stampwise.geometry import Box, Frame
 
 PAGE = np.random.default_rng(0).integers(0, 256, (60, 80, 3), np.uint8)
@@ -19,6 +19,17 @@ def test_shrinking_averages_fine_lines_instead_of_picking_some():
     stripes = np.zeros((400, 400, 3), np.uint8)
     stripes[::4] = 200
     assert np.allclose(cut(stripes, Frame(200, 200, 320, 320, 0), (40, 40)), 50, atol=2)
+
+
+def test_a_straight_path_unrolls_as_its_frame_is_cut():
+    assert np.array_equal(unroll(PAGE, np.array([(20.0, 20), (60, 20)]), 20, (40, 20)), PAGE[10:30, 20:60])
+
+
+def test_a_ring_unrolls_into_a_stripe_with_its_outside_on_top():
+    radius = np.hypot(*(np.mgrid[:200, :200] - 99.5))
+    turn = np.linspace(-3, 0, 60)
+    band = unroll(np.uint8(radius), 100 + 70 * np.c_[np.cos(turn), np.sin(turn)], 20, (200, 20))
+    assert np.allclose(band, np.linspace(79.5, 60.5, 20)[:, None], atol=1.5)
 
 
 def test_a_box_stays_on_its_image():

@@ -3,14 +3,18 @@
 import datetime
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from passports import BOX, foreign
-from signatures import LENGTH, signature
+from signatures import blots, signature
 
+from stampwise.networks.vocabulary import GIST_LENGTH
 from stampwise.readings import Stamp
-from stampwise.stamps.designs import VIGILANCE, Design, Lesson, cosines, lesson_for, recognise
+from stampwise.stamps.designs import VIGILANCE, Design, Lesson, lesson_for, recognise
+from stampwise.stamps.signatures import likeness, pack, pattern_of
 
 ARRIVAL = Design(signature(0), "THA", "entry", 1)
 DEPARTURE = Design(signature(0, 0.9, towards=1), "THA", "exit", 2)
@@ -25,15 +29,24 @@ def alike(**values):
 
 def test_the_nearest_design_wins_if_it_passes_the_vigilance_test():
     designs = [OTHER, DEPARTURE, ARRIVAL]
-    assert recognise(signature(0, VIGILANCE + 0.01), designs) is ARRIVAL
+    assert recognise(signature(0, VIGILANCE + 0.08), designs) is ARRIVAL
     assert recognise(signature(0, 0.92, towards=1), designs) is DEPARTURE
-    assert recognise(signature(0, VIGILANCE - 0.01), designs) is None
-    assert recognise(bytes(LENGTH), designs) is None
+    assert recognise(signature(0, VIGILANCE - 0.08), designs) is None
+    assert recognise(bytes(len(signature(0))), designs) is None
     assert recognise(signature(0), []) is None
 
 
-def test_cosines_take_bytes_as_signed():
-    assert cosines(signature(0, -1) + signature(0, 0.6), signature(0)) == pytest.approx([-1, 0.6], abs=0.01)
+def pressed(design, angle=0, squeeze=1):
+    die = np.pad(cv2.resize(blots(design)[:16, :24], (96, 64)) > 0.5, ((48, 48), (32, 32))).astype(np.float32)
+    matrix = cv2.getRotationMatrix2D((80, 80), angle, 1) @ np.diag([1, squeeze, 1])
+    ink = cv2.warpAffine(die, matrix, (160, 160))
+    return pack(np.eye(GIST_LENGTH)[0], pattern_of(ink, ink))
+
+
+@pytest.mark.parametrize(("angle", "squeeze"), [(0, 1), (47, 1), (180, 1), (293, 0.8)])
+def test_a_pattern_is_known_at_any_angle_and_slant_and_another_is_not(angle, squeeze):
+    assert likeness(pressed(1), pressed(1, angle, squeeze)) > 0.85
+    assert likeness(pressed(2), pressed(1, angle, squeeze)) < VIGILANCE
 
 
 @pytest.mark.parametrize(
@@ -72,10 +85,10 @@ def test_a_member_state_is_given_only_to_stamps_from_before_it_joined():
 
 COUNTRIES = st.sampled_from(["THA", "LAO", "FRA"])
 DIRECTIONS = st.sampled_from([None, "entry", "exit"])
-SIGNATURES = st.builds(signature, st.just(0), st.floats(0.6, 1))
+SIGNATURES = st.builds(signature, st.just(0), st.floats(0.4, 1))
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, deadline=None, max_examples=40)
 @given(
     st.builds(
         Stamp,

@@ -7,7 +7,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 import stampwise
-from stampwise import stages
+from stampwise.stamps.designs import Design, recognise
+from stampwise.stamps.masks import cut_out, page_mask
 
 CLEAN = Path(__file__).parents[1] / "examples" / "clean"
 LINES = ("P<UTOMARROWBY<<ILSABET<ORA<<<<<<<<<<<<<<<<<<", "UT48209176UTO8406099F2802149<<<<<<<<<<<<<<02")
@@ -17,6 +18,7 @@ CROSSINGS = {
     ("entry", "ESP", "2022-07-08"),
     ("exit", "PRT", "2022-07-30"),
 }
+ABROAD = {("CAN", "entry", "2019-11-03"), ("MEX", "entry", "2023-02-17")}
 
 
 def page(number):
@@ -99,13 +101,47 @@ def test_a_scan_that_cannot_show_ink_says_why(capture, reason):
     assert all(reason in stamp.authenticity_reason for stamp in stamps)
 
 
-def test_the_ink_mask_is_darker_than_the_paper_and_stays_inside_the_stamps():
-    image = np.asarray(page(2))
-    stamps = read(page(2)).stamps
-    mask = stages.ink_mask(image, stamps)
+def test_the_ink_mask_is_darker_than_the_paper_and_marks_every_stamp():
+    image, stamps = np.asarray(page(2)), read(page(2)).stamps
+    mask = page_mask(image, stamps)
     assert image[mask].mean() < image[~mask].mean() - 50
-    for stamp in stamps:
-        assert mask[stamp.box.window].any()
-    for stamp in stamps:
-        mask[stamp.box.window] = False
-    assert not mask.any()
+    assert all(0.03 < mask[stamp.box.window].mean() < 0.5 for stamp in stamps)
+    assert sum(mask[stamp.box.window].sum() for stamp in stamps) > 0.97 * mask.sum()
+
+
+def test_a_stamp_is_cut_out_upright_however_the_page_lies():
+    crops = []
+    for image in (page(2), CAPTURES["askew"](page(2)), CAPTURES["upside down"](page(2))):
+        stamps = read(image).stamps
+        (dutch,) = (stamp for stamp in stamps if stamp.country == "NLD")
+        cutout = cut_out(np.asarray(image), dutch, stamps)
+        assert cutout.ink.shape == cutout.image.shape[:2]
+        crops.append(
+            np.asarray(Image.fromarray(cutout.ink).convert("L").resize((18, 12), Image.Resampling.BOX)).ravel()
+        )
+    assert np.corrcoef(crops).min() > 0.6
+
+
+@pytest.mark.parametrize("capture", ["as scanned", "sideways", "grey"])
+def test_other_stamps_are_read_from_their_words(capture):
+    abroad = [stamp for stamp in read(CAPTURES[capture](page(2))).stamps if stamp.category == "foreign"]
+    assert {(stamp.country, stamp.direction, str(stamp.date)) for stamp in abroad} == ABROAD
+
+
+def test_a_schengen_stamp_gives_its_crossing_point_and_code():
+    (dutch,) = (stamp for stamp in read(page(2)).stamps if stamp.country == "NLD")
+    assert (dutch.place, dutch.mode) == ("Amsterdam Schiphol", "air")
+    assert dutch.code.isdigit()
+
+
+def test_a_close_up_of_one_stamp_is_read_as_on_its_page():
+    for stamp in read(page(2)).stamps:
+        left, top, right, bottom = stamp.box
+        (close,) = read(page(2).crop((left - 25, top - 25, right + 25, bottom + 25))).stamps
+        assert (close.category, close.country, close.date) == (stamp.category, stamp.country, stamp.date)
+
+
+def test_a_taught_stamp_is_recognised_in_another_scan_and_others_are_not():
+    first, again = ([s for s in read(image).stamps if s.signature] for image in (page(2), CAPTURES["askew"](page(2))))
+    design = Design(first[0].signature, first[0].country, None, 1)
+    assert [stamp.date for stamp in again if recognise(stamp.signature, [design])] == [first[0].date]

@@ -1,12 +1,10 @@
 from datetime import date
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stampwise.networks.vocabulary import DATE_ALPHABET
-from stampwise.stamps.dates import likely_texts
 from stampwise.stamps.datetext import parse_date
 from stampwise.stamps.months import MONTH_NAMES
 
@@ -14,12 +12,17 @@ TODAY = date(2027, 1, 2)
 seeded = settings(derandomize=True, max_examples=200, deadline=None)
 
 
+def day_in(text, order="dmy"):
+    printed = parse_date(text, TODAY, order)
+    return printed and printed.date
+
+
 @seeded
 @given(st.dates(date(1950, 1, 1), TODAY), st.sampled_from(list(MONTH_NAMES)))
 def test_every_way_of_printing_a_day_gives_that_day(day, language):
     month = MONTH_NAMES[language][day.month - 1]
     for pattern in ("%d %m %y 23", "%d %m %y", "%d %m %Y", "%Y %m %d", "%d @ %Y", "@ %d %Y", "%Y @ %d"):
-        assert parse_date(day.strftime(pattern).replace("@", month), TODAY) == day
+        assert day_in(day.strftime(pattern).replace("@", month)) == day
 
 
 @pytest.mark.parametrize(
@@ -27,22 +30,42 @@ def test_every_way_of_printing_a_day_gives_that_day(day, language):
     ["", "#", "20 05", "31 02 06 23", "20 13 06", "20 05 206", "18 JUX 2007", "03 01 27", "1 JAN 2031", "A B CD"],
 )
 def test_text_that_names_no_past_day_gives_none(text):
-    assert parse_date(text, TODAY) is None
+    assert day_in(text) is None
 
 
 @seeded
 @given(st.text(DATE_ALPHABET[1:13] + " JAN", max_size=16))
 def test_no_text_gives_a_day_to_come(text):
-    assert (parse_date(text, TODAY) or TODAY) <= TODAY
+    assert (day_in(text) or TODAY) <= TODAY
 
 
-def steps(*symbols):
-    return np.array([[step.get(symbol, 0) for symbol in DATE_ALPHABET] for step in symbols])
+@pytest.mark.parametrize(
+    "text", ["21JAN2006", "2 1 JAN 2006", "JAN 2 1 2006", "2006JAN21", "21 JAN 06", "ADMITTED 21 JAN 2O06"]
+)
+def test_a_named_month_needs_no_spaces(text):
+    assert day_in(text) == date(2006, 1, 21)
 
 
-def test_repeated_symbols_merge_unless_a_blank_parts_them():
-    assert likely_texts(steps({"1": 1}, {"1": 1}, {"_": 1}, {"1": 1})) == {"11": 1}
+@pytest.mark.parametrize(
+    ("text", "order", "day"),
+    [
+        ("03 04 05", "dmy", date(2005, 4, 3)),
+        ("03 04 05", "mdy", date(2005, 3, 4)),
+        ("03 04 05", "ymd", date(2003, 4, 5)),
+        ("03 04 2005", "mdy", date(2005, 3, 4)),
+        ("03 04 2005", "ymd", date(2005, 4, 3)),
+        ("2005 03 04", "dmy", date(2005, 3, 4)),
+    ],
+)
+def test_numbers_are_read_in_the_order_of_their_country(text, order, day):
+    assert day_in(text, order) == day
 
 
-def test_the_paths_to_one_text_add_up():
-    assert likely_texts(steps({"7": 0.4, "_": 0.6}, {"7": 0.4, "_": 0.6})) == pytest.approx({"7": 0.64, "": 0.36})
+def test_eight_digits_are_a_date_and_a_code_only_on_a_coded_stamp():
+    assert day_in("12 06 2007") == date(2007, 6, 12)
+    assert day_in("12 06 2007", "coded") == day_in("1206 20 07", "coded") == date(2020, 6, 12)
+
+
+def test_a_security_code_is_parted_from_its_date():
+    assert parse_date("20 05 06 23", TODAY) == (date(2006, 5, 20), "23", False)
+    assert parse_date("2 05 2006", TODAY) == (date(2006, 5, 2), None, True)

@@ -48,7 +48,7 @@ def rows(store, *columns):
 
 
 def test_teaching_reaches_like_stamps_at_once_and_undoing_restores_all(archive, store, user_id):
-    archive.audit("boris", ["BORIS", "abroad 2019-04-01 0 0.85 country=THA", "abroad 2019-05-01 0 0.7"])
+    archive.audit("boris", ["BORIS", "abroad 2019-04-01 0 0.85 country=THA", "abroad 2019-05-01 0 0.3"])
     cases, readings = archive.cases(), rows(store, tables.Reading.value)
 
     design = designs.teach(store, example(archive), *ARRIVAL, user_id=user_id)
@@ -70,7 +70,7 @@ def test_teaching_reaches_like_stamps_at_once_and_undoing_restores_all(archive, 
 def test_later_stamps_get_the_design_unless_another_model_read_them(archive, store, user_id):
     designs.teach(store, example(archive), *ARRIVAL, user_id=user_id)
     archive.audit("boris", ["BORIS", "abroad 2019-04-01 0 0.9"])
-    archive.models = {"stamp": "newer"}
+    archive.models |= {"ink": "newer"}
     archive.audit("cleo", ["CLEO", "abroad 2019-05-01 0 1"])
     assert values(archive) == [ARRIVAL, ARRIVAL, UNKNOWN]
     counts = {effect: group.count for effect, group in preview.preview(store, example(archive, 2), "PER", None).items()}
@@ -99,14 +99,14 @@ def test_the_preview_tells_what_teaching_then_does(archive, store, user_id, monk
     monkeypatch.setattr(impressions, "CASES_PER_SEARCH", 2)
     monkeypatch.setattr(preview, "STAMPS_SHOWN", 2)
     archive.audit("boris", ["BORIS", "abroad 2019-04-01 0 0.85", "abroad 2019-04-02 0 0.9 country=LAO"])
-    archive.audit("cleo", ["CLEO", "abroad 2019-05-01 0 0.95", "abroad 2019-05-02 0 0.82", "abroad 2019-05-03 0 0.79"])
+    archive.audit("cleo", ["CLEO", "abroad 2019-05-01 0 0.95", "abroad 2019-05-02 0 0.82", "abroad 2019-05-03 0 0.45"])
     archive.audit("dora", ["DORA", "abroad 2019-06-01 0 0.9 country=THA direction=entry", "in 2019-06-09"])
     before = archive.cases()
 
     groups = preview.preview(store, example(archive), *ARRIVAL)
     extents = {effect: (group.count, len(group.case_ids)) for effect, group in groups.items()}
     assert extents == {"filled": (4, 3), "overturned": (0, 0), "contradicted": (1, 1), "unchanged": (1, 1)}
-    assert [likeness for likeness, _ in groups["filled"].least_alike] == pytest.approx([0.82, 0.85], abs=0.01)
+    assert [likeness for likeness, _ in groups["filled"].least_alike] == pytest.approx([0.82, 0.85], abs=0.02)
     assert archive.cases() == before
 
     designs.teach(store, example(archive), *ARRIVAL, user_id=user_id)

@@ -13,8 +13,9 @@ from stampwise.lexicon import terms
 from stampwise.readings import Direction
 from stampwise.report import Region
 from stampwise.stamps.designs import may_be_schengen
+from stampwise.stamps.signatures import signature_version
 from stampwise.store import designs
-from stampwise.store.impressions import NETWORK, Impression
+from stampwise.store.impressions import Impression
 from stampwise.store.preview import preview
 from stampwise.typed import parse_country
 
@@ -64,7 +65,7 @@ def index() -> ResponseReturnValue:
         "designs/index.html",
         catching_up=designs.is_catching_up(store),  # first, so that the counts are final if it is false
         designs=designs.taught_designs(store),
-        current_model=networks.versions()[NETWORK],
+        current_model=signature_version(networks.versions()),
     )
 
 

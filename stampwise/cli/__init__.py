@@ -51,20 +51,33 @@ def main() -> None:
     help="Write each page's stamp ink, white on black, to DIR/<file stem>-<page>.png.",
 )
 @click.option(
+    "--crops",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write each stamp upright, and its own ink, to DIR/<file stem>-<page>-stamp<N>.png and ...-ink.png.",
+)
+@click.option(
     "--jobs", metavar="N", type=click.IntRange(1, 1024), help="Pages to read at once.  [default: one for each core]"
 )
 def inspect(
-    files: tuple[str, ...], as_json: bool, only: Literal["mrz", "stamps"] | None, masks: Path | None, jobs: int | None
+    files: tuple[str, ...],
+    as_json: bool,
+    only: Literal["mrz", "stamps"] | None,
+    masks: Path | None,
+    crops: Path | None,
+    jobs: int | None,
 ) -> None:
     """Read pages and print what is on them.
 
     A FILE is an image, a PDF, a ZIP or a folder. Needs no server and stores nothing.
     """
-    if masks and only == "mrz":
-        raise click.UsageError("--masks needs the stamps, which --only mrz leaves out.")
+    if (masks or crops) and only == "mrz":
+        raise click.UsageError(f"{'--masks' if masks else '--crops'} needs the stamps, which --only mrz leaves out.")
     from .inspect import print_reports
 
-    sys.exit(print_reports(files, as_json=as_json, only=only, masks=masks, jobs=jobs or os.cpu_count() or 1))
+    sys.exit(
+        print_reports(files, as_json=as_json, only=only, masks=masks, crops=crops, jobs=jobs or os.cpu_count() or 1)
+    )
 
 
 @main.command()

@@ -15,11 +15,13 @@ from .errors import SOME_INPUT_UNREADABLE, NoFilesError, SetupError
 from .terminal import page_name, say_unreadable
 
 
-def print_reports(paths: Sequence[str], *, as_json: bool, only: Only | None, masks: Path | None, jobs: int) -> int:
+def print_reports(
+    paths: Sequence[str], *, as_json: bool, only: Only | None, masks: Path | None, crops: Path | None, jobs: int
+) -> int:
     """Return the exit status."""
     pages = unreadable = 0
     try:
-        for report in inspect_files(paths, only, home=_home_country(), masks=masks, jobs=jobs):
+        for report in inspect_files(paths, only, home=_home_country(), masks=masks, crops=crops, jobs=jobs):
             pages += 1
             if as_json:
                 click.echo(msgspec.json.encode(report.as_dict()))
@@ -68,7 +70,7 @@ def _describe_stamp(stamp: Stamp) -> str:
     authenticity = click.style(f"{stamp.authenticity:<12}", fg="red" if stamp.authenticity == "copy" else None)
     return (
         f"  Stamp  {stamp.date or '?'!s:<10}  {stamp.country or '?':<3}  {what:<8}  {stamp.mode or '?':<4}  "
-        f"{authenticity}  at {stamp.box[0]}, {stamp.box[1]}"
+        f"{authenticity}  at {stamp.box[0]}, {stamp.box[1]}{f'  {stamp.place}' if stamp.place else ''}"
     )
 
 

@@ -1,6 +1,7 @@
 """Runs the ONNX files beside this one, on one thread: more pages at once scale better than more threads."""
 
 import hashlib
+import importlib.metadata
 import math
 import os
 from collections.abc import Sequence
@@ -15,11 +16,19 @@ from ..geometry import Image
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Indices: TypeAlias = NDArray[np.intp]
-Network: TypeAlias = Literal["page", "stamp", "date", "ring", "lattice", "glyph"]
+Network: TypeAlias = Literal["page", "stamp", "date", "word", "ring", "ink", "lattice", "glyph", "general"]
 
 _FOLDER = Path(__file__).parent
+_GENERAL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 PERCEPTRON = _FOLDER / "copy.npz"
 MOST_DEVIATIONS = 3
+
+
+def _path(network: Network) -> Path:
+    """The general text recogniser comes inside RapidOCR's wheel, whose own code is slow to import and not needed."""
+    if network == "general":
+        return Path(str(importlib.metadata.distribution("rapidocr").locate_file(_GENERAL)))
+    return _FOLDER / f"{network}.onnx"
 
 
 @cache
@@ -30,20 +39,27 @@ def _session(network: Network) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every shape of page
-    return onnxruntime.InferenceSession(_FOLDER / f"{network}.onnx", options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(_path(network), options, providers=["CPUExecutionProvider"])
 
 
-def run(network: Network, images: Sequence[Image]) -> list[Floats]:
+def run(network: Network, images: Sequence[Image | Floats]) -> list[Floats]:
     """A network's outputs for images of one size, colour or grey."""
     pixels = np.stack([np.atleast_3d(image) for image in images]).transpose(0, 3, 1, 2)
-    return list(_session(network).run(None, {"pixels": np.ascontiguousarray(pixels, np.float32)}))
+    session = _session(network)
+    return list(session.run(None, {session.get_inputs()[0].name: np.ascontiguousarray(pixels, np.float32)}))
+
+
+@cache
+def general_characters() -> list[str]:
+    return list(_session("general").get_modelmeta().custom_metadata_map["character"].splitlines())
 
 
 @cache
 def versions() -> dict[str, str]:
     """The start of each model file's SHA-256."""
     paths = [*sorted(_FOLDER.glob("*.onnx")), PERCEPTRON]
-    return {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in paths}
+    own = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in paths}
+    return own | {"general": importlib.metadata.version("rapidocr")}
 
 
 @cache

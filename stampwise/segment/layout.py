@@ -1,32 +1,35 @@
 """Chooses how closely to look at a page."""
 
+from collections.abc import Iterator
+
 from ..geometry import Image
 from ..readings import Layout, StampRegion
-from .view import View
+from .view import View, distinct
 
 _PAGE_SIDE = 544
 """Shows a stamp at 90 to 160 pixels, whether a spread fills the image or lies on an A4 glass."""
 
-_CLOSE_UP_SIDE = 224
-_CLOSE_UP_STAMP = 85
-"""A stamp this long in the smaller view is too large for the usual one."""
+_DISTANT_SIDES = (256, 128)
+"""Show the stamps of a close-up, and then one stamp that fills the image, at that size too."""
 
-_SURE = 0.85
+_CLOSE_UP_STAMP = 80
+"""A stamp this long in a distant view is too large for the one before."""
+
+_SURE = 0.8
+_LIKELY = 0.5
 
 
-def _best_score(stamps: list[StampRegion]) -> float:
-    return max((stamp.score for stamp in stamps), default=0)
+def _close_ups(image: Image) -> Iterator[StampRegion]:
+    for side in _DISTANT_SIDES:
+        view = View(image, side)
+        for stamp in view.stamps():
+            if stamp.score > _LIKELY and max(stamp.box.width, stamp.box.height) * view.scale > _CLOSE_UP_STAMP:
+                yield stamp
 
 
 def find_layout(image: Image) -> Layout:
     view = View(image, _PAGE_SIDE)
     stamps, zones = view.stamps(), view.zones()
-    if not zones and _best_score(stamps) < _SURE:
-        distant = View(image, _CLOSE_UP_SIDE)
-        close_ups = distant.stamps()
-        large = [
-            stamp for stamp in close_ups if max(stamp.box.width, stamp.box.height) * distant.scale > _CLOSE_UP_STAMP
-        ]
-        if _best_score(large) > max(_best_score(stamps), 0.7):
-            stamps = close_ups
+    if not zones and sum(stamp.score > _SURE for stamp in stamps) < 2:
+        stamps = distinct([*stamps, *_close_ups(image)])
     return Layout(tuple(stamps), tuple(zones), view.portrait() if zones or not stamps else None)

@@ -1,7 +1,7 @@
 """One look of the page network at a page."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
@@ -15,10 +15,19 @@ from ..readings import Portrait, StampRegion, ZoneRegion
 
 _SIZE_STEP = 32  # the network's coarsest stride
 _LONGEST_SIDE = 1.6  # times the asked side, so that a bare strip is not blown up
-_LEAST_STAMP_SCORE = 0.3
+_LEAST_STAMP_SCORE = 0.45
 _LEAST_PORTRAIT_SCORE = 0.4
 _LEAST_ZONE_COVER = 0.4
 _FEWEST_ZONE_COLUMNS = 12
+
+
+def distinct(stamps: Iterable[StampRegion]) -> list[StampRegion]:
+    """The surest of each group that overlaps by half."""
+    kept: list[StampRegion] = []
+    for stamp in sorted(stamps, key=lambda stamp: -stamp.score):
+        if all(stamp.box.overlap(surer.box) < 0.5 for surer in kept):
+            kept.append(stamp)
+    return kept
 
 
 class View:
@@ -31,7 +40,7 @@ class View:
         below, right = (-length % _SIZE_STEP for length in small.shape[:2])
         padded = cv2.copyMakeBorder(small, 0, below, 0, right, cv2.BORDER_CONSTANT, value=cv2.mean(small))
         self._image = image
-        self._maps = networks.run("page", [np.asarray(padded)])[0][0]
+        self._maps = networks.run("page", [np.asarray(padded, np.uint8)])[0][0]
 
     def _on_page(self, cell: Floats | Indices) -> Floats:
         return (cell + 0.5) * STRIDE / self.scale
@@ -56,11 +65,10 @@ class View:
                 yield float(heat[row, column]), box, channels @ weights
 
     def stamps(self) -> list[StampRegion]:
-        found: list[StampRegion] = []
-        for score, box, channels in self._objects(PageMap.STAMP, PageMap.STAMP_BOX, _LEAST_STAMP_SCORE):
-            if all(box.overlap(surer.box) < 0.5 for surer in found):
-                found.append(StampRegion(box, networks.heading(channels[PageMap.STAMP_HEADING]), score))
-        return found
+        found = self._objects(PageMap.STAMP, PageMap.STAMP_BOX, _LEAST_STAMP_SCORE)
+        return distinct(
+            StampRegion(box, networks.heading(maps[PageMap.STAMP_HEADING]), score) for score, box, maps in found
+        )
 
     def portrait(self) -> Portrait | None:
         """The largest, since a ghost image is smaller."""

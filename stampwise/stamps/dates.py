@@ -1,87 +1,118 @@
-"""Reads a stamp's date line from several cuts, and lets them vote."""
+"""Reads one date line. Three readers, which err in different ways, look at several cuts of it."""
 
 import datetime
+import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-
-import numpy as np
+from statistics import fmean
+from typing import Literal
 
 from .. import networks
 from ..crops import cut
 from ..geometry import Frame, Image
-from ..networks import Floats
-from ..networks.vocabulary import DATE_ALPHABET, DATE_SIZE
-from .datetext import parse_date
+from ..networks.text import GENERAL_HEIGHT, read_line_generally
+from ..networks.vocabulary import DATE_SIZE
+from .ctc import likely_texts
+from .datetext import DateStyle, PrintedDate, parse_date
 
-# Each cut is a shift along and across the line, then a width and a height, all in the line's own size.
-_CLOSE_CUTS = ((0, 0, 1.2, 1.55), (0, 0, 1.4, 1.85))
-_WIDE_CUTS = ((0.1, 0, 1.45, 1.7), (-0.1, 0, 1.45, 1.7), (0, 0.25, 1.3, 1.7), (0, -0.25, 1.3, 1.7), (0, 0, 1.65, 2))
-_SETTLED = 0.95
-_BEAMS = 12
-_NEGLIGIBLE = 0.01
+_Reader = Literal["date", "word", "general"]
+_Cut = tuple[float, float, float, float]
+"""A shift along and across the line, then a width and a height, all in the line's own size."""
 
-_Vote = defaultdict[datetime.date, float]
-"""The probability that one cut gives each date."""
+_CLOSE_CUTS = ((0, 0, 1.2, 1.55), (0, 0, 1.45, 1.85))
+_WIDE_CUTS = ((0.1, 0, 1.45, 1.7), (-0.1, 0, 1.45, 1.7), (0, 0.25, 1.3, 1.7), (0, -0.25, 1.3, 1.7))
+
+_TRUST: dict[_Reader, tuple[float, float]] = {"date": (0.85, 0.007), "word": (0.6, 0.008), "general": (0.5, 0.018)}
+"""Each reader's weight, and how likely a date still is that it did not see."""
+_FOR_NO_DATE = {False: -4.9, True: -6.2}
+"""The log odds that the line says none of the dates seen, without and with the general reader."""
+_SHORT = -0.9
+_HOPELESS = 0.1
+_SURE_CODE = 0.9
 
 
 @dataclass(frozen=True)
 class DateReading:
     date: datetime.date
     confidence: float
-    upside_down: bool
+    code: str | None = None
 
 
-def likely_texts(steps: Floats) -> dict[str, float]:
-    """CTC prefix beam search over probabilities by step and DATE_ALPHABET."""
-    beams = {("", "_"): 1.0}  # by text, and the symbol of the last step
-    for step in steps:
-        options = [(DATE_ALPHABET[index], float(step[index])) for index in np.flatnonzero(step > _NEGLIGIBLE)]
-        extended: defaultdict[tuple[str, str], float] = defaultdict(float)
-        for (text, last), probability in beams.items():
-            for symbol, share in options:
-                extended[text if symbol in ("_", last) else text + symbol, symbol] += probability * share
-        beams = dict(sorted(extended.items(), key=lambda beam: -beam[1])[:_BEAMS])
-    texts: defaultdict[str, float] = defaultdict(float)
-    for (text, _), probability in beams.items():
-        texts[text] += probability
-    return texts
+@dataclass(frozen=True)
+class _Vote:
+    reader: _Reader
+    frame: Frame
+    texts: dict[str, float]
 
 
-def _votes(image: Image, line: Frame, cuts: tuple[tuple[float, float, float, float], ...]) -> list[_Vote]:
-    frames = [
-        Frame(*line.point(along, across), line.width * width, line.height * height, line.angle)
-        for along, across, width, height in cuts
-    ]
-    logits = networks.run("date", [cut(image, frame, DATE_SIZE) for frame in frames])[0][:, :, 0]
-    today, votes = datetime.date.today(), []
-    for steps in networks.softmax(logits.transpose(0, 2, 1)):
-        vote: _Vote = defaultdict(float)
-        for text, probability in likely_texts(steps).items():
-            if date := parse_date(text, today):
-                vote[date] += probability
-        votes.append(vote)
-    return votes
+class DateLine:
+    def __init__(self, image: Image, frame: Frame, style: DateStyle = "dmy") -> None:
+        self.frame, self._image, self._votes = frame, image, list[_Vote]()
+        self.style: DateStyle = style
+        self.read(frame)
 
+    def read(self, line: Frame, cuts: Iterable[_Cut] = _CLOSE_CUTS) -> None:
+        """`line` may be another idea of where it lies."""
+        frames = [
+            Frame(*line.point(x, y), line.width * wide, line.height * high, line.angle) for x, y, wide, high in cuts
+        ]
+        crops = [cut(self._image, frame, DATE_SIZE) for frame in frames]
+        for reader in ("date", "word"):
+            steps = networks.softmax(networks.run(reader, crops)[0][:, :, 0].transpose(0, 2, 1))
+            self._votes += [_Vote(reader, *vote) for vote in zip(frames, map(likely_texts, steps), strict=True)]
 
-def _elect(votes: list[_Vote], *, upside_down: bool) -> DateReading | None:
-    """A date is as sure as its two best cuts, less whatever other dates were surely seen."""
-    support = {date: sum(vote[date] ** 2 for vote in votes) for date in set().union(*votes)}
-    if not support:
-        return None
-    date = max(support, key=lambda date: (support[date], date))
-    best_two = sorted(vote[date] for vote in votes)[-2:]
-    return DateReading(date, sum(best_two) / 2 * support[date] / sum(support.values()), upside_down)
+    def settle(self, enough: float) -> DateReading | None:
+        """Read more cuts, and then ask the general reader, until the date is sure `enough`."""
+        if self.has_digits and self.confidence < enough:
+            self.read(self.frame, _WIDE_CUTS)
+        if _HOPELESS < self.confidence < enough:
+            frame = max(self._votes, key=lambda vote: (sum(p for _, p in self._dates(vote)), vote.frame.width)).frame
+            frame = frame._replace(width=frame.width * 1.05)
+            width = round(min(max(frame.width / frame.height, 4), 5.5) * GENERAL_HEIGHT)
+            steps = read_line_generally(cut(self._image, frame, (width, GENERAL_HEIGHT)))
+            self._votes.append(_Vote("general", frame, likely_texts(steps)))
+        return self.reading
 
+    @property
+    def has_digits(self) -> bool:
+        counts = (
+            sum(share * sum(map(str.isdigit, text)) for text, share in vote.texts.items()) for vote in self._votes
+        )
+        return max(counts) > 2.5
 
-def read_date(image: Image, line: Frame) -> DateReading | None:
-    """The likeliest date, looking harder and the other way up only while it is unsure."""
-    readings = []
-    for upside_down, frame in ((False, line), (True, line.flipped())):
-        votes = _votes(image, frame, _CLOSE_CUTS)
-        reading = _elect(votes, upside_down=upside_down)
-        if reading.confidence < _SETTLED if reading else not upside_down:
-            reading = _elect(votes + _votes(image, frame, _WIDE_CUTS), upside_down=upside_down)
-        if reading and reading.confidence > 0.6:
-            return reading
-        readings += [reading] if reading else []
-    return max(readings, key=lambda reading: reading.confidence, default=None)
+    def _dates(self, vote: _Vote) -> list[tuple[PrintedDate, float]]:
+        today = datetime.date.today()
+        return [(found, share) for text, share in vote.texts.items() if (found := parse_date(text, today, self.style))]
+
+    def _log_odds(self, date: datetime.date, seen: list[tuple[_Reader, list[tuple[PrintedDate, float]]]]) -> float:
+        """A reader believes a date as much as its two best cuts do."""
+        shares = defaultdict(list)
+        for reader, dates in seen:
+            shares[reader].append(sum(share for printed, share in dates if printed.date == date))
+        beliefs = ((fmean(sorted(cuts)[-2:]), *_TRUST[reader]) for reader, cuts in shares.items())
+        own = [(printed.short, share) for _, dates in seen for printed, share in dates if printed.date == date]
+        short = fmean(*zip(*own, strict=True))
+        return _SHORT * short + sum(weight * math.log(belief + unseen) for belief, weight, unseen in beliefs)
+
+    @property
+    def reading(self) -> DateReading | None:
+        seen = [(vote.reader, self._dates(vote)) for vote in self._votes]
+        candidates = {printed.date for _, dates in seen for printed, _ in dates}
+        odds = {date: math.exp(self._log_odds(date, seen)) for date in sorted(candidates)}
+        if not odds:
+            return None
+        date = max(odds, key=odds.__getitem__)
+        no_date = math.exp(_FOR_NO_DATE[any(reader == "general" for reader, _ in seen)])
+        return DateReading(date, odds[date] / (sum(odds.values()) + no_date), self._code(date))
+
+    @property
+    def confidence(self) -> float:
+        return reading.confidence if (reading := self.reading) else 0
+
+    def _code(self, date: datetime.date) -> str | None:
+        codes: defaultdict[str | None, float] = defaultdict(float)
+        for printed, share in (seen for vote in self._votes for seen in self._dates(vote)):
+            if printed.date == date and len(printed.code or "") == 2:
+                codes[printed.code] += share
+        return next((code for code, share in codes.items() if share >= max(1, _SURE_CODE * sum(codes.values()))), None)

@@ -8,22 +8,20 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..readings import Direction, Stamp
 from ..travel.schengen import is_member
+from .signatures import likeness
 
-VIGILANCE = 0.8
-"""The least cosine between the signatures of two impressions of one design."""
-CLOSE_CALL = 0.03
-"""A design that comes this near to the winner's cosine must agree with it on a value, or that value stays unknown."""
+VIGILANCE = 0.55
+"""The least likeness between the signatures of two impressions of one design."""
+CLOSE_CALL = 0.04
+"""A design that comes this near to the winner's likeness must agree with it on a value, or that value stays unknown."""
 
 
 @dataclass(frozen=True)
 class Design:
     signature: bytes
-    """Comparable only with signatures from the same version of the stamp network."""
+    """Comparable only with signatures from the same versions of the networks."""
     country: str
     direction: Direction | None
     """None for a design that serves both ways."""
@@ -44,15 +42,6 @@ class Lesson:
 
     def applied_to(self, stamp: Stamp) -> Stamp:
         return replace(stamp, country=stamp.country or self.country, direction=stamp.direction or self.direction)
-
-
-def cosines(signatures: bytes, signature: bytes) -> NDArray[np.float64]:
-    """The likeness of one signature to each of many, which lie end to end."""
-    one = np.frombuffer(signature, np.int8).astype(np.float32)
-    many = np.frombuffer(signatures, np.int8).reshape(-1, len(one)).astype(np.float32)
-    # Sums of products of bytes are exact in single precision, so a preview and an assessment get the same figure.
-    lengths = np.sqrt(np.einsum("ij,ij->i", many, many).astype(np.float64) * float(one @ one))
-    return np.asarray(many @ one / lengths.clip(min=1), np.float64)
 
 
 def recognise(signature: bytes, designs: Sequence[Design]) -> Design | None:
@@ -89,9 +78,7 @@ def lesson_for(stamp: Stamp, designs: Sequence[Design]) -> Lesson | None:
 
 def _contenders(signature: bytes, designs: Sequence[Design]) -> list[Design]:
     """The winner, and after it those that are nearly as close."""
-    likeness = cosines(b"".join(design.signature for design in designs), signature)
-    best = likeness.max(initial=-1)
-    if best < VIGILANCE:
+    scored = sorted(((likeness(design.signature, signature), design) for design in designs), key=lambda pair: -pair[0])
+    if not scored or scored[0][0] < VIGILANCE:
         return []
-    close = np.flatnonzero(likeness >= best - CLOSE_CALL).tolist()
-    return [designs[index] for index in sorted(close, key=lambda index: -likeness[index])]
+    return [design for score, design in scored if score >= scored[0][0] - CLOSE_CALL]

@@ -21,7 +21,6 @@ _COLOURED_STAMP = 0.4
 class Ink:
     mask: NDArray[np.bool_]
     density: Floats
-    """The share of the paper's light that is missing, by row, column and channel."""
 
     @cached_property
     def strokes(self) -> NDArray[np.bool_]:
@@ -47,8 +46,14 @@ def chroma(density: Floats) -> tuple[Floats, Floats]:
     return np.asarray(red - (green + blue) / 2), np.asarray((green - blue) * 0.866)
 
 
+def density_of(crop: Image) -> Floats:
+    """The share of the paper's light that is missing, by row, column and channel."""
+    return np.asarray(1 - crop.astype(np.float32) / np.maximum(_paper(crop), 16))
+
+
 def find_ink(crop: Image) -> Ink:
-    density: Floats = 1 - crop.astype(np.float32) / np.maximum(_paper(crop), 16)
+    """By density alone, which leaves a printer's dots as they are for the check of ink or copy."""
+    density = density_of(crop)
     darkest = np.maximum.reduce(cv2.split(density)).clip(0, 1)
     split, _ = cv2.threshold((darkest * 255).astype(np.uint8), 0, 255, cv2.THRESH_OTSU)
     dark = darkest > max(_LEAST_DENSITY, 0.8 * split / 255)

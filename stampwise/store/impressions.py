@@ -10,15 +10,15 @@ from sqlalchemy import ColumnElement, LargeBinary, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from ..geometry import Box
+from ..networks.vocabulary import GIST_LENGTH
 from ..readings import Direction, Stamp
 from ..report import PageReport, Region
-from ..stamps.designs import CLOSE_CALL, VIGILANCE, Design, Lesson, cosines, is_teachable, lesson_for
+from ..stamps.designs import CLOSE_CALL, VIGILANCE, Design, Lesson, is_teachable, lesson_for
+from ..stamps.signatures import LEAST_GIST, gist_cosines, likeness, signature_version
 from . import tables
 from .tables import Reading, Stage
 
-NETWORK = "stamp"
-"""The model that makes signatures."""
-CASES_PER_SEARCH = 2000
+CASES_PER_SEARCH = 500
 
 Lessons = Mapping[Region, Lesson | None]
 """Has every stamp of a case that a design can be taught from or reach."""
@@ -50,10 +50,10 @@ def apply_designs(session: Session, case_id: int, reports: Mapping[int, PageRepo
     stamps = [(page, stamp) for page, report in reports.items() for stamp in report.stamps if is_teachable(stamp)]
     if not stamps:
         return {}
-    read_by = select(Reading.page_id, Reading.models[NETWORK].astext).where(
+    read_by = select(Reading.page_id, Reading.models).where(
         Reading.page_id.in_(reports), Reading.stage == int(Stage.CLASSIFY_STAMPS)
     )
-    models: dict[int, str] = dict(session.execute(read_by).all())
+    models: dict[int, str] = {page: signature_version(versions) for page, versions in session.execute(read_by)}
     designs = {model: designs_in_force(session, model) for model in set(models.values())}
     impressions = [
         Impression(case_id, page, stamp, models[page], lesson_for(stamp, designs[models[page]]))
@@ -92,7 +92,7 @@ def designs_in_force(session: Session, model: str) -> list[Design]:
 def find_impression(session: Session, case_id: int, region: Region) -> Impression | None:
     row = tables.Impression
     there = (row.case_id == case_id) & (row.page_id == region.page) & (row.box == list(region.box or ()))
-    return next((impression for _, impression in _load(session, there)), None)
+    return next(_load(session, there), None)
 
 
 def next_cases(session: Session, after: int) -> range | None:
@@ -106,15 +106,12 @@ def search(session: Session, cases: range, signature: bytes, model: str) -> list
     """The stamps of these cases for which a design with this signature can matter, each with its likeness."""
     row = tables.Impression
     # One value for all of them: making a Python object of each row would take most of the time.
-    ids, signatures = session.execute(
-        select(func.array_agg(row.id), func.string_agg(row.signature, b"", type_=LargeBinary)).where(
-            row.case_id >= cases.start, row.case_id < cases.stop, row.model == model
-        )
-    ).one()
-    likeness = cosines(signatures or b"", signature)
-    close = np.flatnonzero(likeness >= VIGILANCE - CLOSE_CALL).tolist()
-    near = {ids[index]: float(likeness[index]) for index in close}
-    return [(near[row_id], impression) for row_id, impression in _load(session, row.id == func.any(list(near)))]
+    gists = func.string_agg(func.substr(row.signature, 1, GIST_LENGTH), b"", type_=LargeBinary)
+    of_cases = row.case_id >= cases.start, row.case_id < cases.stop, row.model == model
+    ids, joined = session.execute(select(func.array_agg(row.id), gists).where(*of_cases)).one()
+    near = [ids[index] for index in np.flatnonzero(gist_cosines(joined or b"", signature) >= LEAST_GIST).tolist()]
+    scored = ((likeness(signature, each.signature), each) for each in _load(session, row.id == func.any(near)))
+    return [(score, impression) for score, impression in scored if score >= VIGILANCE - CLOSE_CALL]
 
 
 def _to_row(impression: Impression) -> dict[str, Any]:
@@ -134,12 +131,12 @@ def _to_row(impression: Impression) -> dict[str, Any]:
     }
 
 
-def _load(session: Session, condition: ColumnElement[bool]) -> Iterator[tuple[int, Impression]]:
+def _load(session: Session, condition: ColumnElement[bool]) -> Iterator[Impression]:
     for row in session.execute(select(tables.Impression.__table__).where(condition)):
         read = {"country": row.country, "direction": row.direction, "date": row.date, "signature": row.signature}
         stamp = Stamp(Box(*row.box), category="foreign", **read)
         lesson = _lesson(row.design_id, row.taught_country, row.taught_direction)
-        yield row.id, Impression(row.case_id, row.page_id, stamp, row.model, lesson)
+        yield Impression(row.case_id, row.page_id, stamp, row.model, lesson)
 
 
 def _lesson(design_id: Any, country: Any, direction: Any) -> Lesson | None:

@@ -1,0 +1,40 @@
+"""How far a stamp reaches on the page."""
+
+import cv2
+import numpy as np
+
+from ..crops import resize
+from ..geometry import Box, Image
+from ..networks import Floats
+from .anatomy import Anatomy
+from .strokes import LENGTHS, any_ink, without_black_print
+
+_GAP = 13
+"""Pixels between the parts of one stamp, when it is as long as the first of LENGTHS."""
+
+
+def _around_colour(image: Image, box: Box) -> Floats | None:
+    """Points around a coloured stamp that stands alone, found by following its ink out from `box`."""
+    reach = 0.4 * max(box.width, box.height)
+    window = Box.around(np.add(box, (-reach, -reach, reach, reach)).reshape(2, 2), image)
+    scale = LENGTHS[0] / max(box.width, box.height)
+    crop = resize(image[window.window], (max(1, round(window.width * scale)), max(1, round(window.height * scale))))
+    area = np.zeros(crop.shape[:2], bool)
+    area[Box.around((np.reshape(box, (2, 2)) - window[:2]) * scale, crop).window] = True
+    ink = without_black_print(crop, any_ink(crop, area), area)
+    if ink is None:
+        return None
+    solid = ink & (cv2.blur(ink.astype(np.float32), (5, 5)) > 0.2)
+    _, groups = cv2.connectedComponents(cv2.dilate(solid.astype(np.uint8), np.ones((_GAP, _GAP), np.uint8)))
+    inside = np.bincount(groups[solid & area], minlength=1)
+    points = np.argwhere(solid & np.isin(groups, np.flatnonzero(inside > 0.05 * inside.sum())))[:, ::-1]
+    return (cv2.convexHull(points.astype(np.int32))[:, 0] + 0.5) / scale + window[:2] if len(points) > 2 else None
+
+
+def outline_of(image: Image, found: Box, anatomy: Anatomy) -> Floats:
+    """Points around the stamp that the page network `found`."""
+    if anatomy.family["office"] < 0.5:
+        return anatomy.outline
+    # Office stamps often have no border, and the close look then loses their ends. But they stand alone.
+    inked = _around_colour(image, found)
+    return found.outline if inked is None else inked
