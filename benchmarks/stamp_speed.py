@@ -1,0 +1,47 @@
+"""CPU time for stamps, beside RapidOCR reading the whole pages: `python -m benchmarks.stamp_speed FILE...`."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+import cv2
+
+import stampwise
+
+from .tables import table
+
+
+def _rapidocr() -> Callable[[Path], object]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    from rapidocr import RapidOCR
+
+    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    reader: Callable[[Path], object] = RapidOCR(params=threads | {"Global.log_level": "error"})
+    return reader
+
+
+def _cpu_seconds(read: Callable[[Path], object], files: tuple[Path, ...]) -> float:
+    read(files[0])  # loads the models
+    start = time.process_time()
+    for file in files:
+        read(file)
+    return time.process_time() - start
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+def main(files: tuple[Path, ...]) -> None:
+    """Both run on one thread, and both decode the files."""
+    cv2.setNumThreads(1)
+    ours = _cpu_seconds(lambda file: stampwise.inspect(file, only="stamps"), files)
+    theirs = _cpu_seconds(_rapidocr(), files)
+    rows = [
+        [name, f"{1000 * seconds / len(files):.0f}"] for name, seconds in (("stampwise", ours), ("RapidOCR", theirs))
+    ]
+    click.echo(table(["Reader", "CPU ms a page"], [*rows, ["Ratio", f"1 to {theirs / ours:.1f}"]]))
+
+
+if __name__ == "__main__":
+    main()
