@@ -12,7 +12,7 @@ from stampwise.stamps.designs import Design, recognise
 from .labelled import labelled_pages, pair
 from .tables import share, table
 
-_ROUNDS = 20
+_ROUNDS = 10
 
 
 def signatures(folders: tuple[Path, ...]) -> dict[str, list[bytes]]:

@@ -72,6 +72,11 @@ def test_a_common_word_is_no_evidence_for_the_phrases_that_hold_it():
     assert seen("???? IMMIGRATION ????") == {"IMMIGRATION"}
 
 
+def test_a_phrase_of_common_words_alone_is_found():
+    assert "EMPLOYMENT PROHIBITED" in seen("EMPLOYMENT PROHIBITED")
+    assert "EMPLOYMENT PROHIBITED" not in seen("EMPLOYMENT ??????????")
+
+
 def test_a_phrase_may_run_over_two_lines():
     assert "HOMELAND SECURITY" in seen("HOMELAND", "SECURITY")
 

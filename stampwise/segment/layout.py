@@ -1,6 +1,7 @@
 """Chooses how closely to look at a page."""
 
 from collections.abc import Iterator
+from statistics import median
 
 from ..geometry import Image
 from ..readings import Layout, StampRegion
@@ -8,6 +9,10 @@ from .view import View, distinct
 
 _PAGE_SIDE = 544
 """Shows a stamp at 90 to 160 pixels, whether a spread fills the image or lies on an A4 glass."""
+
+_NEAR_SIDE = 800
+_CROWD, _SMALL_STAMP = 4, 85
+"""So many stamps that are this short run into each other, and get a nearer view."""
 
 _DISTANT_SIDES = (256, 128)
 """Show the stamps of a close-up, and then one stamp that fills the image, at that size too."""
@@ -30,6 +35,9 @@ def _close_ups(image: Image) -> Iterator[StampRegion]:
 def find_layout(image: Image) -> Layout:
     view = View(image, _PAGE_SIDE)
     stamps, zones = view.stamps(), view.zones()
-    if not zones and sum(stamp.score > _SURE for stamp in stamps) < 2:
+    lengths = [max(stamp.box.width, stamp.box.height) * view.scale for stamp in stamps]
+    if len(lengths) >= _CROWD and median(lengths) < _SMALL_STAMP and view.scale < 1:
+        stamps = View(image, _NEAR_SIDE).stamps()
+    elif not zones and sum(stamp.score > _SURE for stamp in stamps) < 2:
         stamps = distinct([*stamps, *_close_ups(image)])
     return Layout(tuple(stamps), tuple(zones), view.portrait() if zones or not stamps else None)

@@ -20,6 +20,7 @@ from .words import Words
 
 _SURE_COUNTRY = 0.8
 _SURE = 0.88
+_SURE_FOREIGN_DATE = 0.95
 _SURE_DETAIL = 0.97
 _PERHAPS_SCHENGEN = 0.05
 _ILLEGIBLE_RING = 0.05
@@ -41,8 +42,8 @@ def _countries() -> dict[str, float]:
 
 
 class _Reader:
-    def __init__(self, image: Image, anatomy: Anatomy, date_line: DateLine) -> None:
-        self.anatomy, self.words = anatomy, Words(image, anatomy.lines)
+    def __init__(self, image: Image, anatomy: Anatomy, words: Words, date_line: DateLine) -> None:
+        self.anatomy, self.words = anatomy, words
         layout = anatomy.schengen_layout
         letters = read_country(image, anatomy.ring) if layout > _PERHAPS_SCHENGEN else {}
         # Clear letters, a clear arrow and a date bear the layout out, and the lack of each speaks against it.
@@ -109,17 +110,18 @@ def _category(countries: dict[str, float], direction: Direction | None, day: dat
     return direction if inside > _SURE_COUNTRY else "foreign" if inside < 0.3 else None
 
 
-def read_border_stamp(image: Image, box: Box, anatomy: Anatomy, date_line: DateLine) -> Stamp:
-    reader = _Reader(image, anatomy, date_line)
-    dates = Dates(image, date_line, reader.words)
+def read_border_stamp(image: Image, box: Box, anatomy: Anatomy, words: Words, date_line: DateLine) -> Stamp:
+    reader = _Reader(image, anatomy, words, date_line)
+    dates = Dates(image, date_line, words)
     country = sure(reader.countries(), _SURE_COUNTRY)
     if not (country and reader.direction(country)):
-        reader.words.read_again()
+        words.read_again()
     countries = reader.countries()
     country = sure(countries, _SURE_COUNTRY)
-    reading, until = dates.crossing("coded" if reader.is_coded(country) else date_order(country))
+    coded = reader.is_coded(country)
+    reading, until = dates.crossing("coded" if coded else date_order(country))
     direction = reader.direction(country, until=until)
-    dated = reading if reading and reading.confidence >= _SURE else None
+    dated = reading if reading and reading.confidence >= (_SURE if coded else _SURE_FOREIGN_DATE) else None
     kind = reader.kind()
     if anatomy.family["office"] > 0.5 and not direction:
         kind = "other"

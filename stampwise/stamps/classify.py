@@ -9,35 +9,36 @@ from ..readings import Stamp, StampRegion
 from .anatomy import Anatomy, examine, look
 from .border import read_border_stamp
 from .dates import DateLine
-from .extent import outline_of
+from .extent import extent
 from .signatures import sign
-from .words import reads_better_reversed
+from .words import Words
 
-_LEAST_SCORE = 0.45
+_LEAST_SCORE = 0.47
 _PERHAPS_A_STICKER = 0.2
 _SURELY_OFFICE = 0.8
 _SAME_STAMP = 0.6
 
 
-def _upright(image: Image, anatomy: Anatomy) -> tuple[Anatomy, DateLine]:
+def _upright(image: Image, anatomy: Anatomy) -> tuple[Anatomy, Words, DateLine]:
     """Where the stamp network has it upside down, its date or its words read better the other way."""
+    words = Words(image, anatomy.lines)
     line = DateLine(image, anatomy.date_line, "coded" if anatomy.schengen_layout > 0.5 else "dmy")
     if line.confidence > 0.5:
-        return anatomy, line
+        return anatomy, words, line
     flipped = DateLine(image, line.frame.flipped(), line.style)
-    if flipped.confidence < 0.5 and not reads_better_reversed(image, anatomy.lines):
-        return anatomy, line
+    if flipped.confidence < 0.5 and not words.read_better_reversed():
+        return anatomy, words, line
     turned = look(image, anatomy.view._replace(angle=flipped.frame.angle))
-    return turned, flipped if math.cos(turned.upright - flipped.frame.angle) < 0 else DateLine(
-        image, turned.date_line, line.style
-    )
+    if math.cos(turned.upright - flipped.frame.angle) > 0:
+        flipped = DateLine(image, turned.date_line, line.style)
+    return turned, Words(image, turned.lines), flipped
 
 
 def _read(image: Image, anatomy: Anatomy, box: Box, outline: Floats) -> Stamp:
     stamp, office = Stamp(box, "other", "foreign"), anatomy.family["office"]
     if office < _SURELY_OFFICE:
-        anatomy, date_line = _upright(image, anatomy)
-        stamp = read_border_stamp(image, box, anatomy, date_line)
+        anatomy, words, date_line = _upright(image, anatomy)
+        stamp = read_border_stamp(image, box, anatomy, words, date_line)
     return replace(
         stamp,
         sticker=anatomy.family["sticker"] > _PERHAPS_A_STICKER,
@@ -60,8 +61,7 @@ def classify(image: Image, regions: tuple[StampRegion, ...]) -> list[Stamp]:
     for score, region, anatomy in sorted(scored, key=lambda entry: -entry[0]):
         if score < _LEAST_SCORE:
             break
-        outline = outline_of(image, region.box, anatomy)
-        box = Box.around(outline, image)
+        box, outline = extent(image, region.box, anatomy)
         if box.area and not any(_is_same(box, surer.box) for surer in stamps):
             stamps.append(_read(image, anatomy, box, outline))
     return stamps

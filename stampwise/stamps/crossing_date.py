@@ -6,13 +6,12 @@ from itertools import islice
 import numpy as np
 
 from ..geometry import Frame, Image
-from .dates import DateLine, DateReading
+from .dates import CLEAR, HOPELESS, DateLine, DateReading
 from .datetext import DateStyle
 from .meaning import weight
 from .words import Words
 
 _PLAUSIBLE = 0.35
-_SETTLED = 0.93
 _SAME_ROW = 0.75
 _MOST_OTHER_LINES = 2
 _LONGEST_STAY = 400
@@ -35,11 +34,11 @@ class Dates:
             # Between two date lines the stamp network may point at neither, and its cuts then show parts of both.
             if frames and abs(_offset(traced, main.frame.x, main.frame.y)[1]) > _SAME_ROW / 3:
                 main = DateLine(image, traced, main.style)
-            elif main.confidence < _SETTLED:
+            elif main.confidence < CLEAR:
                 main.read(traced)
         apart = (frame for frame in frames if abs(_offset(main.frame, frame.x, frame.y)[1]) > _SAME_ROW)
         lines = [DateLine(image, frame) for frame in islice(apart, _MOST_OTHER_LINES)]
-        self._others = [line for line in lines if line.confidence > _PLAUSIBLE]
+        self._others = [line for line in lines if line.confidence > HOPELESS]
         self._main = self._others.pop(0) if self._others and not main.has_digits else main
         self._words = words
 
@@ -52,14 +51,18 @@ class Dates:
         """The crossing's date, and whether an "until" date goes with it."""
         for line in (self._main, *self._others):
             line.style = style
-        main = self._main.settle(_SETTLED)
+        main = self._main.settle()
         main = main if main and main.confidence > _PLAUSIBLE else None
-        others = [(line, line.reading) for line in self._others if line.confidence > _PLAUSIBLE]
         # Of two dates on one stamp, the later and lower says how long the holder may stay.
-        for line, other in others:
-            is_above = _offset(self._main.frame, line.frame.x, line.frame.y)[1] < 0
+        for line in self._others:
+            other, is_above = line.reading, _offset(self._main.frame, line.frame.x, line.frame.y)[1] < 0
             if other and is_above and not (main and other.date >= main.date):
-                return line.settle(_SETTLED), bool(main)
-            if other and main and 0 < abs((other.date - main.date).days) < _LONGEST_STAY:
+                return line.settle(), bool(main)
+            if (
+                other
+                and main
+                and line.confidence > _PLAUSIBLE
+                and 0 < abs((other.date - main.date).days) < _LONGEST_STAY
+            ):
                 return (main, True) if other.date > main.date and not is_above else (None, False)
         return (None, True) if self._follows_until(self._main) else (main, False)

@@ -23,12 +23,14 @@ _Cut = tuple[float, float, float, float]
 _CLOSE_CUTS = ((0, 0, 1.2, 1.55), (0, 0, 1.45, 1.85))
 _WIDE_CUTS = ((0.1, 0, 1.45, 1.7), (-0.1, 0, 1.45, 1.7), (0, 0.25, 1.3, 1.7), (0, -0.25, 1.3, 1.7))
 
-_TRUST: dict[_Reader, tuple[float, float]] = {"date": (0.85, 0.007), "word": (0.6, 0.008), "general": (0.5, 0.018)}
+_TRUST: dict[_Reader, tuple[float, float]] = {"date": (1.15, 0.019), "word": (0.35, 0.019), "general": (0.8, 0.012)}
 """Each reader's weight, and how likely a date still is that it did not see."""
-_FOR_NO_DATE = {False: -4.9, True: -6.2}
+_FOR_NO_DATE = {False: -3.3, True: -6.1}
 """The log odds that the line says none of the dates seen, without and with the general reader."""
-_SHORT = -0.9
-_HOPELESS = 0.1
+_SHORT = -1.3
+"""The log odds of a date with fewer digits than usual. These three were fitted to synthetic and real stamps."""
+HOPELESS = 0.05
+CLEAR = 0.9
 _SURE_CODE = 0.9
 
 
@@ -62,11 +64,12 @@ class DateLine:
             steps = networks.softmax(networks.run(reader, crops)[0][:, :, 0].transpose(0, 2, 1))
             self._votes += [_Vote(reader, *vote) for vote in zip(frames, map(likely_texts, steps), strict=True)]
 
-    def settle(self, enough: float) -> DateReading | None:
-        """Read more cuts, and then ask the general reader, until the date is sure `enough`."""
-        if self.has_digits and self.confidence < enough:
+    def settle(self) -> DateReading | None:
+        """Read more cuts, and then ask the general reader, while the date is in doubt."""
+        if self.has_digits and self.confidence < CLEAR:
             self.read(self.frame, _WIDE_CUTS)
-        if _HOPELESS < self.confidence < enough:
+        # The world's daters vary more than those of training, and our own readers can be sure and wrong about them.
+        if HOPELESS < self.confidence < (CLEAR if self.style == "coded" else 1):
             frame = max(self._votes, key=lambda vote: (sum(p for _, p in self._dates(vote)), vote.frame.width)).frame
             frame = frame._replace(width=frame.width * 1.05)
             width = round(min(max(frame.width / frame.height, 4), 5.5) * GENERAL_HEIGHT)

@@ -45,7 +45,7 @@ class Lesson:
 
 
 def recognise(signature: bytes, designs: Sequence[Design]) -> Design | None:
-    """The nearest design, or None if even that one fails the vigilance test."""
+    """The nearest design, or None if it fails the vigilance test or another country's is nearly as close."""
     return next(iter(_contenders(signature, designs)), None)
 
 
@@ -66,7 +66,7 @@ def contradicts(stamp: Stamp, country: str, direction: Direction | None) -> bool
 def lesson_for(stamp: Stamp, designs: Sequence[Design]) -> Lesson | None:
     """What the designs say of the values that the readers left null, if they say anything for sure."""
     contenders = _contenders(stamp.signature, designs) if stamp.signature and is_teachable(stamp) else []
-    if len({design.country for design in contenders}) != 1:
+    if not contenders:
         return None
     winner = contenders[0]
     direction = winner.direction if all(design.direction == winner.direction for design in contenders) else None
@@ -77,8 +77,9 @@ def lesson_for(stamp: Stamp, designs: Sequence[Design]) -> Lesson | None:
 
 
 def _contenders(signature: bytes, designs: Sequence[Design]) -> list[Design]:
-    """The winner, and after it those that are nearly as close."""
+    """The winner, and after it those that are nearly as close. None at all if they name several countries."""
     scored = sorted(((likeness(design.signature, signature), design) for design in designs), key=lambda pair: -pair[0])
     if not scored or scored[0][0] < VIGILANCE:
         return []
-    return [design for score, design in scored if score >= scored[0][0] - CLOSE_CALL]
+    close = [design for score, design in scored if score >= scored[0][0] - CLOSE_CALL]
+    return close if len({design.country for design in close}) == 1 else []

@@ -31,10 +31,11 @@ def _around_colour(image: Image, box: Box) -> Floats | None:
     return (cv2.convexHull(points.astype(np.int32))[:, 0] + 0.5) / scale + window[:2] if len(points) > 2 else None
 
 
-def outline_of(image: Image, found: Box, anatomy: Anatomy) -> Floats:
-    """Points around the stamp that the page network `found`."""
+def extent(image: Image, found: Box, anatomy: Anatomy) -> tuple[Box, Floats]:
+    """The box and the outline of the stamp that the page network `found`."""
     if anatomy.family["office"] < 0.5:
-        return anatomy.outline
+        close = Box.around(anatomy.outline, image)
+        return Box(*((far + near) // 2 for far, near in zip(found, close, strict=True))), anatomy.outline
     # Office stamps often have no border, and the close look then loses their ends. But they stand alone.
     inked = _around_colour(image, found)
-    return found.outline if inked is None else inked
+    return (found, found.outline) if inked is None else (Box.around(inked, image), inked)

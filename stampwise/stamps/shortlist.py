@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import chain, combinations
 
@@ -18,12 +18,12 @@ _SURPRISES = np.array([2.8 if symbol < "\u0500" else 9 if len(symbol) > 1 else 5
 """What it takes to come out by chance, in nats: for a letter, an Arabic word, and a Chinese or Korean sign."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Entry:
     """The terms that are spelt alike."""
 
     spelling: Spelling
-    terms: list[Term]
+    terms: list[Term] = field(compare=False)
 
     @property
     def surprise(self) -> float:
@@ -33,8 +33,10 @@ class Entry:
     def padding(self) -> list["Entry"]:
         """The common words in a phrase. `IMMIGRATION` is no evidence for `KENYA IMMIGRATION`."""
         words = self.terms[0].text.split() if self.terms[0].kind != "common" else []
+        if all(word in _common() for word in words):  # then it is the last word that makes the phrase
+            words = words[:-1]
         parts = (" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
-        return [common for part in parts if (common := _common().get(part)) and common is not self]
+        return [common for part in parts if (common := _common().get(part))]
 
     @property
     def telling(self) -> tuple[int, ...]:

@@ -20,6 +20,9 @@ _LETTERS = [index for index, symbol in enumerate(WORD_ALPHABET) if symbol.isalph
 _DIGITS = [index for index, symbol in enumerate(WORD_ALPHABET) if symbol.isdigit()]
 _GENERAL_BUDGET = 16
 """How much text the general reader gets of one stamp, in heights of its capitals."""
+_SURE_BUT_WRONG = 0.3
+"""How much a clear letter counts as doubtful when it is part of no term."""
+_LEAST_DOUBT = 0.15
 _SMALLEST_TEXT = 3.5
 _FEWEST_DATE_DIGITS = 5
 _LONGEST_MONTH = 5
@@ -34,14 +37,6 @@ def _quick_reading(image: Image, line: Line) -> Floats:
     return read_line(line.crop(image, LINE_HEIGHT, LINE_STRETCH))
 
 
-def reads_better_reversed(image: Image, lines: list[Line]) -> bool:
-    longest = sorted(lines, key=lambda line: -path_length(line.path))[:4]
-    gains = (
-        _clarity(_quick_reading(image, line.reversed())) - _clarity(_quick_reading(image, line)) for line in longest
-    )
-    return sum(gains) > 1
-
-
 class Words:
     """`sightings` holds the terms that were seen; each gives its place in `lines`."""
 
@@ -50,6 +45,12 @@ class Words:
         read = [self._either_way_up(line) for line in lines]
         self.lines, self._steps = [line for line, _ in read], [steps for _, steps in read]
         self.sightings: list[Sighting] = strongest(spot(self._steps))
+
+    def read_better_reversed(self) -> bool:
+        longest = sorted(zip(self.lines, self._steps, strict=True), key=lambda pair: -len(pair[1]))[:4]
+        return (
+            sum(_clarity(_quick_reading(self._image, line.reversed())) - _clarity(seen) for line, seen in longest) > 1
+        )
 
     def _either_way_up(self, line: Line) -> tuple[Line, Floats]:
         ways = [line] if line.upright > _SURELY_UPRIGHT else [line, line.reversed()]
@@ -76,13 +77,13 @@ class Words:
         explained = max((len(seen.term.text) for seen in self.sightings if seen.line == index), default=0)
         if line.height < _SMALLEST_TEXT or steps[:, _DIGITS].sum() > letters.sum():
             return 0
-        return (unclear + 0.3 * max(0, float(letters.sum()) - 1.3 * explained)) / math.sqrt(len(steps))
+        return (unclear + _SURE_BUT_WRONG * max(0, float(letters.sum()) - 1.3 * explained)) / math.sqrt(len(steps))
 
     def read_again(self) -> None:
         budget, chosen = float(_GENERAL_BUDGET), []
         for index in sorted(range(len(self.lines)), key=lambda index: -self._doubt(index)):
             length = path_length(self.lines[index].path) / self.lines[index].height
-            if self._doubt(index) > 0.15 and length <= budget:
+            if self._doubt(index) > _LEAST_DOUBT and length <= budget:
                 budget -= length
                 chosen.append(index)
         chosen.sort()

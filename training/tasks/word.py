@@ -16,6 +16,8 @@ from .line import LONGEST_LABEL, LineTask, encoded, on_busy_paper
 
 _WIDTH, _HEIGHT = DATE_SIZE
 _LEAST_LEGIBLE_HEIGHT = 5.5
+_SIGN_SHARE = 0.25
+"""Lines in other scripts are rare on dies, and have as many symbols to learn as all the rest."""
 
 
 def _traced(line: TextLine, start: float, end: float) -> Array:
@@ -34,6 +36,10 @@ class WordTask(LineTask):
 
     def render(self) -> tuple[Array, Array]:
         die = FOREIGN_DIES.take(0.13) if chance(0.85) else border_die(0.1)
+        if chance(_SIGN_SHARE):
+            while not (lines := [line for line in die.lines if not "".join(line.words.symbols).isascii()]):
+                die = FOREIGN_DIES.take(0.05)
+            return self._view(die, None, pick(lines), None)
         if not die.lines:
             return self.render()
         if die.date_slot and chance(0.09):
