@@ -32,6 +32,8 @@ _NUDGES = list(itertools.product((0.9, 1, 1.11), ((0, 0), (2.5, 0), (-2.5, 0), (
 _LEAST_ROUGH_FIT = 0.3
 _GIST_SHARE = 0.15
 _EVERYWHERE = np.ones((SIDE, SIDE), np.uint8)
+_MIDDLE = np.exp(-((np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2) ** 2).sum(0) / (2 * 13**2))
+"""The rim counts less, since many designs share a circle or a rectangle."""
 
 
 def signature_version(models: Mapping[str, str]) -> str:
@@ -122,7 +124,8 @@ def _aligned_fit(example: _Pattern, other: _Pattern, start: Floats) -> float:
         )
     except cv2.error:  # it gives up on patterns that have nothing in common
         return 0
-    return float(_unit(_placed(example.band(0.7, 2), np.asarray(matrix, np.float32))) @ _unit(other.band(0.7, 2)))
+    placed = _placed(example.band(0.7, 2), np.asarray(matrix, np.float32))
+    return float(_unit(placed * _MIDDLE) @ _unit(other.band(0.7, 2) * _MIDDLE))
 
 
 def likeness(example: bytes, signature: bytes) -> float:
