@@ -22,9 +22,12 @@ def test_each_example_gets_exactly_its_findings_and_trips(user):
         case["pages"][0]["mrz"]["surname"]: (
             case["state"],
             [finding["code"] for finding in case["findings"]],
-            [(trip["entered"], trip["left"], trip["days"]) for trip in case["trips"]],
+            [(trip["entered"], trip["left"], trip["days"]) for trip in case["trips"] if trip["area"] == "Schengen"],
         )
         for case in cases
     } == EXPECTED
+    (clean,) = (case for case in cases if case["state"] == "clear")
+    abroad = [(trip["area"], trip["entered"], trip["left"]) for trip in clean["trips"] if trip["area"] != "Schengen"]
+    assert abroad == [("CAN", "2019-11-03", None), ("MEX", "2023-02-17", None)]
     stamps = [stamp for case in cases for page in case["pages"] for stamp in page["stamps"]]
     assert [stamp["date"] for stamp in stamps if stamp["authenticity"] == "copy"] == ["2023-05-19"]
