@@ -51,8 +51,8 @@ def coverage(mask: Array, flaws: float = 1) -> Array:
     """The ink that a die leaves. `flaws` scales how badly the pad and the hand may do."""
     shape = mask.shape
     pressure = noise(shape, pick([48, 96, 160]))
-    soft = cv2.GaussianBlur(mask.astype(np.float32) / 255, (0, 0), uniform(0.7, 1.45))
-    soft = soft / min(max(float(soft.max()), 0.3), 1)  # even the thinnest type prints
+    soft: Array = cv2.GaussianBlur(mask.astype(np.float32) / 255, (0, 0), uniform(0.7, 1.45))
+    soft /= min(max(float(soft.max()), 0.3), 1)  # even the thinnest type prints
     # Pressure swells or starves the strokes, and paper fibres fray their edges.
     level = uniform(0.18, 0.46) - uniform(0, 0.1) * pressure + uniform(0, 0.08) * noise(shape, pick([2, 3, 5]))
     ink = ((soft - level.clip(0.12, 0.8)) * uniform(2.5, 5) + 0.35).clip(0, 1) * np.minimum(soft * 8, 1)
