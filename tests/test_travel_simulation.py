@@ -1,12 +1,12 @@
 """The travel rules as a whole, on a small run of the benchmark's simulated readings."""
 
-import runpy
+from importlib import import_module
 from pathlib import Path
 
 
-def test_reading_errors_seldom_accuse_and_seldom_hide_an_overstay():
-    score = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/travel_rules.py"))["score"]
-    figures = score(200, share_abroad=0.5)
+def test_reading_errors_seldom_accuse_and_seldom_hide_an_overstay(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[1])
+    figures = import_module("benchmarks.travel_rules").score(1000, share_abroad=0.5)
     assert figures["honest, flagged"] <= 0.01
     assert figures["honest, clear"] >= 0.8
     assert figures["trips right"] >= 0.95

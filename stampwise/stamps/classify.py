@@ -50,7 +50,7 @@ def _read(image: Image, anatomy: Anatomy, box: Box, outline: Floats) -> Stamp:
 def _is_same(box: Box, other: Box) -> bool:
     """Or one is a small part of the other, seen from too close."""
     smaller, larger = sorted((box.area, other.area))
-    return box.overlap(other) > _SAME_STAMP or (box.shared_area(other) > 0.85 * smaller and smaller < 0.4 * larger)
+    return box.overlap(other) > _SAME_STAMP or (box.shared_area(other) > 0.85 * smaller and smaller < 0.5 * larger)
 
 
 def classify(image: Image, regions: tuple[StampRegion, ...]) -> list[Stamp]:

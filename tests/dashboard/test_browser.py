@@ -99,7 +99,7 @@ def test_a_design_is_previewed_taught_and_undone(operator, archive, page):
 
         filled = page.get_by_role("region", name="Would be filled")
         expect(filled).to_contain_text("2 stamps in 2 cases")
-        expect(filled.locator("strong")).to_have_text(["90% alike", "100% alike"])
+        expect(filled.locator("strong")).to_have_text(["89% alike", "100% alike"])
         page.wait_for_function("() => [...document.images].every((image) => image.naturalWidth)")
         page.get_by_role("button", name="Teach as THA entry").click()
         expect(page.locator(".readings .chosen")).to_contain_text("2019-03-01 · THA")
