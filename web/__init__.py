@@ -7,7 +7,7 @@ from sqlalchemy import select
 from stampwise.settings import Settings
 from stampwise.store import connect
 
-from . import accounts, batches, cases, designs, errors, exemptions, security, uploads, wording
+from . import access, accounts, batches, cases, designs, errors, exemptions, security, uploads, wording
 from .context import BoxConverter
 
 __all__ = ["create_app"]
@@ -19,12 +19,14 @@ def create_app(settings: Settings) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.url_map.converters["box"] = BoxConverter
     app.extensions["store"] = store = connect(settings)
-    accounts.init_app(app)  # first, so that a stranger is turned away before the CSRF check parses a body
+    access.init_app(app)
+    accounts.init_app(app)
     security.init_app(app, store)
     for area in (errors, wording, cases, exemptions, designs, batches, uploads):
         app.register_blueprint(area.blueprint)
 
     @app.get("/healthz")
+    @access.public
     def health() -> Response:
         with store.snapshot() as session:
             session.execute(select(1))

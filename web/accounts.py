@@ -1,33 +1,24 @@
 """The first start, signing in and out, and the guard in front of everything else."""
 
 import re
-from dataclasses import dataclass
 
 from flask import Blueprint, Flask, abort, current_app, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
-from flask_login import LoginManager, UserMixin, current_user, login_user
+from flask_login import login_user
 from flask_wtf import FlaskForm
 from wtforms import PasswordField, StringField
 from wtforms.validators import DataRequired, EqualTo, InputRequired, Length, ValidationError
 
 from stampwise.store import users
 
+from .access import SignedIn, actor, public, requires
 from .context import current_store
 from .throttle import LoginThrottle
 
-PUBLIC_ENDPOINTS = {"static", "health", "accounts.setup", "accounts.login"}
 SHORTEST_PASSWORD = 12
 DEAD_LINK = "This link is wrong, expired or used. Sign in, or if there is no account yet, restart stampwise serve."
 
 blueprint = Blueprint("accounts", __name__)
-
-
-@dataclass
-class SignedIn(UserMixin):  # type: ignore[misc]
-    user: users.User
-
-    def get_id(self) -> str:
-        return self.user.login_id
 
 
 class LoginForm(FlaskForm):  # type: ignore[misc]
@@ -49,13 +40,12 @@ class SetupForm(LoginForm):
 
 
 def init_app(app: Flask) -> None:
-    LoginManager(app).user_loader(_load)
     app.extensions["login_throttle"] = LoginThrottle()
-    app.before_request(_require_login)
     app.register_blueprint(blueprint)
 
 
 @blueprint.route("/setup/<token>", methods=["GET", "POST"])
+@public
 def setup(token: str) -> ResponseReturnValue:
     if not users.is_setup_token(current_store(), token):
         abort(410, DEAD_LINK)
@@ -67,6 +57,7 @@ def setup(token: str) -> ResponseReturnValue:
 
 
 @blueprint.route("/login", methods=["GET", "POST"])
+@public
 def login() -> ResponseReturnValue:
     form = LoginForm()
     if not form.validate_on_submit():
@@ -84,25 +75,11 @@ def login() -> ResponseReturnValue:
 
 
 @blueprint.post("/logout")
+@requires("uploader")
 def logout() -> ResponseReturnValue:
-    users.end_sessions(current_store(), current_user.user)
+    users.end_sessions(current_store(), actor())
     session.clear()
     return redirect(url_for(".login"), 303)
-
-
-def _load(login_id: str) -> SignedIn | None:
-    user = users.load_user(current_store(), login_id)
-    return SignedIn(user) if user else None
-
-
-def _require_login() -> ResponseReturnValue | None:
-    """A route is private unless it is listed as public. A request that matches none goes on to its error."""
-    if request.endpoint is None or request.endpoint in PUBLIC_ENDPOINTS or current_user.is_authenticated:
-        return None
-    if request.method != "GET":
-        abort(401, "You are no longer signed in. Sign in and try again.")
-    wanted = request.script_root + request.full_path.removesuffix("?")
-    return redirect(url_for("accounts.login", next=wanted if wanted != "/" else None))
 
 
 def _sign_in(user: users.User) -> ResponseReturnValue:

@@ -7,6 +7,7 @@ from stampwise.store.batches import batch_progress, batch_summary, recent_batche
 from stampwise.store.presence import running
 from stampwise.store.queue import case_queue
 
+from .access import requires
 from .context import ID, current_store
 
 BATCHES_SHOWN = 30
@@ -17,11 +18,13 @@ blueprint = Blueprint("batches", __name__, url_prefix="/batches")
 
 
 @blueprint.get("")
+@requires("uploader")
 def index() -> ResponseReturnValue:
     return render_template("batches.html", batches=recent_batches(current_store(), limit=BATCHES_SHOWN))
 
 
 @blueprint.get(f"/<{ID}:batch_id>")
+@requires("uploader")
 def show(batch_id: int) -> ResponseReturnValue:
     store = current_store()
     # Progress comes first, so that all that follows is final if it says `done`.

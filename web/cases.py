@@ -12,6 +12,7 @@ from stampwise.store.images import page_jpeg, stamp_jpeg
 from stampwise.store.queue import case_queue, count_cases
 from stampwise.store.ranking import CaseState
 
+from .access import requires
 from .context import ID, current_store
 from .exemption_form import ExemptionForm
 from .sheets import portrait_of, sheets_of
@@ -25,6 +26,7 @@ blueprint = Blueprint("cases", __name__)
 
 @blueprint.get("/")
 @blueprint.get(f"/batches/<{ID}:batch_id>/cases")
+@requires("auditor")
 def queue(batch_id: int | None = None) -> ResponseReturnValue:
     store = current_store()
     batch = None if batch_id is None else batch_progress(store, batch_id) or abort(404, "There is no such batch.")
@@ -41,6 +43,7 @@ def queue(batch_id: int | None = None) -> ResponseReturnValue:
 
 
 @blueprint.get(f"/cases/<{ID}:case_id>")
+@requires("auditor")
 def show(case_id: int) -> ResponseReturnValue:
     return case_page(case_id, ExemptionForm())
 
@@ -53,12 +56,14 @@ def case_page(case_id: int, exemption_form: ExemptionForm) -> str:
 
 
 @blueprint.get(f"/pages/<{ID}:page_id>/<any(screen, full):size>.jpg")
+@requires("auditor")
 def image(page_id: int, size: str) -> ResponseReturnValue:
     jpeg = page_jpeg(current_store(), page_id, longest_side=LONGEST_SIDE[size])
     return Response(jpeg or abort(404, "There is no such scan, or its file cannot be read."), mimetype="image/jpeg")
 
 
 @blueprint.get(f"/pages/<{ID}:page_id>/stamps/<box:box>.jpg")
+@requires("auditor")
 def stamp(page_id: int, box: Box) -> ResponseReturnValue:
     jpeg = stamp_jpeg(current_store(), page_id, box)
     return Response(jpeg or abort(404, "There is no such stamp, or its file cannot be read."), mimetype="image/jpeg")

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_login import current_user
 from werkzeug.datastructures import MultiDict
 from wtforms import Form, RadioField, StringField
 from wtforms.validators import DataRequired, ValidationError
@@ -19,10 +18,10 @@ from stampwise.store.impressions import Impression
 from stampwise.store.preview import preview
 from stampwise.typed import parse_country
 
+from .access import actor, requires
 from .context import ID, current_store
 from .sheets import anchor_of
 
-TEACHERS = {"administrator", "auditor"}
 DIRECTIONS: dict[str, Direction | None] = {"entry": "entry", "exit": "exit", "either": None}
 TEACHING = f"/cases/<{ID}:case_id>/pages/<{ID}:page_id>/stamps/<box:box>/teach"
 
@@ -52,13 +51,8 @@ class DesignForm(Form):  # type: ignore[misc]
         return self.code, DIRECTIONS[self.direction.data]
 
 
-@blueprint.before_request
-def require_teacher() -> None:
-    if current_user.user.role not in TEACHERS:
-        abort(403, "Only auditors and administrators can see and teach designs.")
-
-
 @blueprint.get("/designs")
+@requires("auditor")
 def index() -> ResponseReturnValue:
     store = current_store()
     return render_template(
@@ -70,6 +64,7 @@ def index() -> ResponseReturnValue:
 
 
 @blueprint.route(TEACHING, methods=["GET", "POST"])
+@requires("auditor")
 def teach(case_id: int, page_id: int, box: Box) -> ResponseReturnValue:
     store, region = current_store(), Region(page_id, box)
     example = designs.load_example(store, case_id, region) or abort(404, "This case has no foreign stamp there.")
@@ -77,7 +72,7 @@ def teach(case_id: int, page_id: int, box: Box) -> ResponseReturnValue:
     sent = request.form if request.method == "POST" else request.args
     form = DesignForm(example, sent)
     named = bool(sent) and form.validate()
-    if named and request.method == "POST" and designs.teach(store, example, *form.answer, user_id=current_user.user.id):
+    if named and request.method == "POST" and designs.teach(store, example, *form.answer, user_id=actor().id):
         return redirect(back, 303)
     taught = designs.design_taught_from(store, example)
     return render_template(
@@ -92,8 +87,9 @@ def teach(case_id: int, page_id: int, box: Box) -> ResponseReturnValue:
 
 
 @blueprint.post(f"/designs/<{ID}:design_id>/undo")
+@requires("auditor")
 def undo(design_id: int) -> ResponseReturnValue:
-    if not designs.undo(current_store(), design_id, user_id=current_user.user.id):
+    if not designs.undo(current_store(), design_id, user_id=actor().id):
         abort(404, "There is no such design. It may have been undone already.")
     return redirect(url_for(".index"), 303)
 

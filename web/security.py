@@ -3,7 +3,6 @@
 import datetime
 
 from flask import Flask, Response, request
-from flask_wtf import CSRFProtect
 
 from stampwise.store.database import Store
 from stampwise.store.users import secret_key
@@ -35,7 +34,6 @@ def init_app(app: Flask, store: Store) -> None:
         PERMANENT_SESSION_LIFETIME=SESSION_LIFETIME,
         WTF_CSRF_TIME_LIMIT=None,  # a token lasts as long as its session, and so outlasts a slow upload
     )
-    CSRFProtect(app)
 
     @app.after_request
     def add_headers(response: Response) -> Response:

@@ -3,13 +3,13 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
-from flask_login import current_user
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from stampwise.pages import walk_uploads
 from stampwise.pages.names import in_natural_order, is_junk
 from stampwise.store.intake import ingest
 
+from .access import actor, requires
 from .context import current_store
 from .errors import explain
 from .spool import SpoolingRequest
@@ -26,19 +26,21 @@ def _make_room_for_many_files(setup: BlueprintSetupState) -> None:
 
 
 @blueprint.get("/upload")
+@requires("uploader")
 def form() -> ResponseReturnValue:
     max_bytes = request.max_content_length
     return render_template("upload.html", max_files=MAX_FILES, max_bytes=max_bytes, too_large=_limits())
 
 
 @blueprint.post("/upload")
+@requires("uploader")
 def receive() -> ResponseReturnValue:
     files = [(file.filename, file.stream) for file in request.files.getlist("files") if file.filename]
     chosen = in_natural_order({name.split("/")[0] for name, _ in files if not any(map(is_junk, name.split("/")))}, str)
     if not chosen:
         abort(400, "No scan arrived. Choose files, or a folder that holds some.")
     name = chosen[0] if len(chosen) == 1 else f"{chosen[0]} and {len(chosen) - 1:,} more"
-    batch_id = ingest(current_store(), walk_uploads(files), name=name, upload=True, user_id=current_user.user.id)
+    batch_id = ingest(current_store(), walk_uploads(files), name=name, upload=True, user_id=actor().id)
     return redirect(url_for("batches.show", batch_id=batch_id), 303)
 
 

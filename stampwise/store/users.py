@@ -5,7 +5,7 @@ import functools
 import hashlib
 import secrets
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import Literal, cast, get_args
 
 from sqlalchemy import ColumnElement, delete, exists, func, select
 from sqlalchemy.dialects.postgresql import insert
@@ -15,7 +15,9 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from . import tables
 from .database import Lock, Store, lock
 
-Role = Literal["administrator", "auditor", "uploader"]
+Role = Literal["uploader", "auditor", "administrator"]
+ROLES: tuple[Role, ...] = get_args(Role)
+"""Each may do all that those before it may."""
 
 LINK_LIFETIME = datetime.timedelta(days=1)
 
@@ -28,6 +30,9 @@ class User:
     login_id: str
     """Random, for the session cookie."""
 
+    def may_act_as(self, role: Role) -> bool:
+        return ROLES.index(self.role) >= ROLES.index(role)
+
 
 def issue_setup_token(store: Store) -> str | None:
     """A token for the link that creates the administrator, or None once there is an account."""
@@ -37,7 +42,7 @@ def issue_setup_token(store: Store) -> str | None:
         if _has_users(session):
             return None
         expiry = func.now() + LINK_LIFETIME
-        session.add(tables.Invitation(token_digest=_digest(token), role="administrator", expires_at=expiry))
+        session.add(tables.Invitation(token_digest=digest_of(token), role="administrator", expires_at=expiry))
     return token
 
 
@@ -61,19 +66,19 @@ def create_administrator(store: Store, token: str, name: str, password: str) -> 
         )
         session.add(row)
         session.flush()
-        return _user(row)
+        return user_of(row)
 
 
 def authenticate(store: Store, name: str, password: str) -> User | None:
     row = _find(store, func.lower(tables.User.name) == func.lower(name)) if name.isprintable() else None
     # An unknown name costs as much time as a wrong password, so that the answer does not reveal who has an account.
     matches = check_password_hash(row.password_hash if row else _decoy_hash(), password)
-    return _user(row) if row and matches else None
+    return user_of(row) if row and matches else None
 
 
 def load_user(store: Store, login_id: str) -> User | None:
     row = _find(store, tables.User.login_id == login_id)
-    return _user(row) if row else None
+    return user_of(row) if row else None
 
 
 def any_user(store: Store) -> bool:
@@ -105,15 +110,17 @@ def _has_users(session: Session) -> bool:
 
 
 def _is_invited(session: Session, token: str) -> bool:
-    valid = exists().where(tables.Invitation.token_digest == _digest(token), tables.Invitation.expires_at > func.now())
+    valid = exists().where(
+        tables.Invitation.token_digest == digest_of(token), tables.Invitation.expires_at > func.now()
+    )
     return bool(session.scalar(select(valid)))
 
 
-def _user(row: tables.User) -> User:
+def user_of(row: tables.User) -> User:
     return User(row.id, row.name, cast(Role, row.role), row.login_id)
 
 
-def _digest(token: str) -> str:
+def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 

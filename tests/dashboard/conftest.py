@@ -1,9 +1,11 @@
+from uuid import uuid4
+
 import pytest
 from archive import Archive
 from browsing import NAME, PASSWORD, Client
 from stampwise.web import create_app
 
-from stampwise.store import users
+from stampwise.store import tables, tokens, users
 
 
 @pytest.fixture
@@ -40,6 +42,40 @@ def auditor(app, administrator):
     client = app.test_client()
     assert client.sign_in().status_code == 303
     return client
+
+
+@pytest.fixture
+def account(store):
+    """Makes a user with a role. It has no password, since hashing one is slow."""
+
+    def make(role, name=None):
+        with store.transaction() as session:
+            session.add(
+                row := tables.User(name=name or f"An {role}", role=role, password_hash="", login_id=uuid4().hex)
+            )
+        return users.user_of(row)
+
+    return make
+
+
+@pytest.fixture
+def signed_in(app, account):
+    """Makes a client with a role."""
+
+    def make(role, name=None):
+        client = app.test_client()
+        client.user = account(role, name)
+        with client.session_transaction() as session:
+            session["_user_id"] = client.user.login_id
+        return client
+
+    return make
+
+
+@pytest.fixture
+def bearer(store, account):
+    """Makes the headers of an API client with a role."""
+    return lambda role: {"Authorization": f"Bearer {tokens.create_token(store, account(role, f'{role} bot'), 'test')}"}
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import pytest
 import sqlalchemy
 from archive import BOX
 from browsing import NAME, PASSWORD
+from stampwise.web.access import public
 
 from stampwise.store import users
 
@@ -145,7 +146,7 @@ def test_a_lost_database_gives_a_page_that_says_so(app, auditor, store):
 
 
 def test_an_unexpected_error_is_logged_without_its_message(app, auditor, caplog):
-    app.view_functions["cases.queue"] = lambda: int("quillmere".upper())
+    app.view_functions["cases.queue"] = public(lambda: int("quillmere".upper()))
     response = auditor.get("/")
     assert response.status_code == 500
     assert "ValueError" in caplog.text
