@@ -11,7 +11,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from ..spreadsheets import WRITERS, Cell
+from .. import spreadsheets
+from ..spreadsheets import Cell
 from ..store.cases import StoredCase, load_case, load_crossings
 from ..travel import Crossing, home_area, schengen, trips_of, unplaced
 from ..travel.history import History, Kind, Passage, Spell, history_of
@@ -31,7 +32,8 @@ INPUT_GAPS = {"unreadable-file", "no-data-page", "ownership-unsure"}
 def list_trips(case_id: int, *, home: str | None, first: str | None, last: str | None, output: Path | None) -> None:
     country = None if home is None else _parsed(parse_home, home, "--home")
     first_day, last_day = _period(first, last)
-    if output and _format(output) not in WRITERS:
+    format = spreadsheets.format_of(output) if output else None
+    if output and not format:
         raise click.BadParameter("the name must end in .csv, .xlsx or .jsonl.", param_hint="--output")
 
     with open_site(load_settings(), needs_broker=False) as site:
@@ -44,10 +46,11 @@ def list_trips(case_id: int, *, home: str | None, first: str | None, last: str |
         area = home_area(country)
         crossings = load_crossings(site.store, case_id, country)
         history = history_of(crossings, area, first_day, last_day)
-        if output:
+        if output and format:
             os.umask(0o077)  # the file holds personal data
+            table = spreadsheets.Table("Stays", COLUMNS, _rows(history, area) if history else [])
             with output.open("wb") as file:
-                WRITERS[_format(output)](file, COLUMNS, _rows(history, area) if history else [])
+                file.writelines(spreadsheets.encoded(table, format))
         elif history:
             _print_table(case, history, area)
     for warning in _warnings(case, crossings, area):
@@ -67,10 +70,6 @@ def _period(first: str | None, last: str | None) -> tuple[date | None, date | No
     if first_day and last_day and last_day < first_day:
         raise click.UsageError(f"The period would end on {last_day}, before it begins on {first_day}.")
     return first_day, last_day
-
-
-def _format(output: Path) -> str:
-    return output.suffix.lower().removeprefix(".")
 
 
 def _rows(history: History, area: str) -> Iterator[list[Cell]]:
