@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from stampwise import stages
 from stampwise.geometry import Image
-from stampwise.pages import UnreadableError, decode_page
+from stampwise.pages import UnreadableError
 from stampwise.settings import Settings
 from stampwise.store import Store, connect, leases, readings
 from stampwise.store.database import cause, without_message
@@ -85,7 +85,7 @@ def run_stage(store: Store, ticket: leases.Ticket) -> bool:
 
 def _decode(store: Store, work: leases.Work) -> Image:
     try:
-        return decode_page(store.blobs.path(work.digest), work.number)
+        return store.blobs.decode(work.digest, work.number)
     except FileNotFoundError:
         raise UnreadableError("the stored copy is not in the worker's blob folder; send the file again") from None
 

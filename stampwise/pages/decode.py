@@ -1,6 +1,7 @@
 """Counting and decoding the pages of one file, whatever its format."""
 
 import io
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -29,10 +30,10 @@ def count_pages(content: bytes | Path, limits: Limits = DEFAULT_LIMITS) -> int:
     return count
 
 
-def decode_page(content: bytes | Path, number: int = 1, limits: Limits = DEFAULT_LIMITS) -> Image:
+def decode_page(content: bytes | Path | BinaryIO, number: int = 1, limits: Limits = DEFAULT_LIMITS) -> Image:
     """One page, counted from 1, upright by its EXIF tag and flattened onto white. Raises UnreadableError.
 
-    Given a path, a page of a long PDF or TIFF costs only its own bytes.
+    Given a path or a stream, a page of a long PDF or TIFF costs only its own bytes.
     """
     with _stream(content) as stream:
         format = _page_format(stream)
@@ -45,8 +46,10 @@ def decode_page(content: bytes | Path, number: int = 1, limits: Limits = DEFAULT
         return raster.decode_page(stream, format, number, limits)
 
 
-def _stream(content: bytes | Path) -> BinaryIO:
-    return content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
+def _stream(content: bytes | Path | BinaryIO) -> AbstractContextManager[BinaryIO]:
+    if isinstance(content, Path):
+        return content.open("rb")
+    return io.BytesIO(content) if isinstance(content, bytes) else nullcontext(content)
 
 
 def _page_format(stream: BinaryIO) -> FileFormat:

@@ -13,7 +13,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from ..settings import PREFIX, Settings, SettingsError
-from .blobs import Blobs
+from .blobs import Blobs, open_blobs
 
 DISPATCHER_CHANNEL = "stampwise_dispatcher"
 
@@ -32,7 +32,7 @@ class Lock(IntEnum):
 
 @dataclass(frozen=True)
 class Store:
-    """The database and the blob folder. Threads may share one; a forked process needs its own."""
+    """The database and the blobs. Threads may share one; a forked process needs its own."""
 
     settings: Settings
     engine: Engine
@@ -82,7 +82,7 @@ def connect(settings: Settings, **engine_options: Any) -> Store:
         connect_args={"connect_timeout": 10, "application_name": "stampwise", "keepalives_idle": 30},
         **{"pool_pre_ping": True, **engine_options},
     )
-    return Store(settings, engine, Blobs(settings.blobs))
+    return Store(settings, engine, open_blobs(settings))
 
 
 def migrate(store: Store) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 
 from ..crops import cut
 from ..geometry import Box, Frame, Image
-from ..pages import UnreadableError, decode_page
+from ..pages import UnreadableError
 from ..readings import Stamp
 from .database import Store
 from .readings import stamps_from_json
@@ -49,7 +49,7 @@ def _decode(store: Store, page_id: int) -> Image | None:
     with store.transaction() as session:
         page = session.get(Page, page_id)
     try:
-        return decode_page(store.blobs.path(page.digest), page.number) if page else None
+        return store.blobs.decode(page.digest, page.number) if page else None
     except (UnreadableError, FileNotFoundError):
         return None
 
