@@ -20,13 +20,14 @@ class LabelledPage:
     stamps: list[Label]
     """Each has a `box`. One marked `difficult` counts neither as found nor as missed."""
     mask: Path | None = None
+    dpi: float | None = None
 
 
 def labelled_pages(folder: Path) -> Iterator[LabelledPage]:
     for label in map(json.loads, (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()):
         stamps = [stamp | {"box": Box(*map(round, stamp["box"]))} for stamp in label["stamps"]]
         mask = folder / "masks" / label["mask"] if label.get("mask") else None
-        yield LabelledPage(decode_page(folder / "images" / label["file"], 1), stamps, mask)
+        yield LabelledPage(decode_page(folder / "images" / label["file"], 1), stamps, mask, label.get("dpi"))
 
 
 def pair(labels: Sequence[Label], found: Sequence[Box]) -> dict[int, int]:
