@@ -29,6 +29,8 @@ class PageReport:
         report: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(replace(self, stamps=stamps)))
         for stamp in report["stamps"]:
             del stamp["signature"]
+        for zone in filter(None, [report["mrz"], *report.get("zones", ())]):
+            del zone["frame"]
         return report
 
 

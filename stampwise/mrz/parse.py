@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
-from ..geometry import Box
+from ..geometry import Box, Frame
 from . import dates
 from .countries import country_code
 from .dates import ZoneDate
@@ -49,6 +49,8 @@ class Zone(Mrz):
     box: Box
     certain: bool = False
     """The reader stands behind every character, names included."""
+    frame: Frame | None = field(default=None, compare=False)
+    """The upright rectangle round its lines, for finding the printed page above it. Neither stored nor printed."""
 
     @classmethod
     def from_lines(cls, lines: Sequence[str], *, box: Box, certain: bool) -> Self:

@@ -131,6 +131,8 @@ def _read_rows(image: Image, strip: _Strip, rows: list[Row]) -> tuple[float, Zon
         half_height = np.array([0, 0.7 * GLYPH_PITCH])
         corners = np.vstack([line.ends(0.7) + side * half_height for line in lines for side in (-1, 1)])
         zone = Zone.from_lines(reading.lines, box=Box.around(strip.on_page(corners), image), certain=reading.certain)
+        on_page = np.array(strip.on_page(corners))
+        zone = replace(zone, frame=Frame.around(on_page, math.atan2(*(on_page[1] - on_page[0])[::-1])))
         if not zone.valid and _may_be_cut_short(image, strip, lines):
             zone = replace(zone, certain=False)
         return _legibility(likelihoods), zone

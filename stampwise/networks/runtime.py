@@ -16,18 +16,18 @@ from ..geometry import Image
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Indices: TypeAlias = NDArray[np.intp]
-Network: TypeAlias = Literal["page", "stamp", "date", "word", "ring", "ink", "lattice", "glyph", "general"]
+Network: TypeAlias = Literal["page", "stamp", "date", "word", "ring", "ink", "lattice", "glyph", "general", "lines"]
 
 _FOLDER = Path(__file__).parent
-_GENERAL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
+_BORROWED = {"general": "rapidocr/models/PP-OCRv6_rec_small.onnx", "lines": "rapidocr/models/PP-OCRv6_det_small.onnx"}
 PERCEPTRON = _FOLDER / "copy.npz"
 MOST_DEVIATIONS = 3
 
 
 def _path(network: Network) -> Path:
-    """The general text recogniser comes inside RapidOCR's wheel, whose own code is slow to import and not needed."""
-    if network == "general":
-        return Path(str(importlib.metadata.distribution("rapidocr").locate_file(_GENERAL)))
+    """Two networks come inside RapidOCR's wheel, whose own code is slow to import and not needed."""
+    if network in _BORROWED:
+        return Path(str(importlib.metadata.distribution("rapidocr").locate_file(_BORROWED[network])))
     return _FOLDER / f"{network}.onnx"
 
 
