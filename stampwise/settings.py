@@ -34,6 +34,12 @@ class Settings(BaseSettings):
     database_url: str | None = Field(default=None, repr=False)
     broker_url: str | None = Field(default=None, repr=False)
     blob_folder: Path | None = None
+    s3_bucket: str | None = None
+    """A bucket's name, and after a slash perhaps a folder in it."""
+    s3_endpoint: str | None = None
+    s3_region: str = "us-east-1"
+    s3_access_key: str | None = Field(default=None, repr=False)
+    s3_secret_key: str | None = Field(default=None, repr=False)
     home_country: str | None = None
     """None stands for the Schengen area."""
 
@@ -42,6 +48,10 @@ class Settings(BaseSettings):
     window: int = Field(default=3, ge=1, le=100)
     """Pages in flight for each worker process."""
     lease_seconds: int = Field(default=60, ge=1, le=86_400)
+    memory_mb: int = Field(default=4096, ge=1024)
+    """For each worker process."""
+    settle_seconds: int = Field(default=10, ge=1, le=86_400)
+    """How long a watched folder must be left alone before its new files are taken."""
 
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65_535)
@@ -94,6 +104,13 @@ class Settings(BaseSettings):
             raise ValueError("must look like redis://host:6379/0, rediss://host:6379/0 or redis+socket:///path")
         return url
 
+    @field_validator("s3_endpoint")
+    @classmethod
+    def _check_s3_endpoint(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://([a-z\d.-]+|\[[a-f\d:]+\])(:\d+)?/?", url, re.IGNORECASE):
+            raise ValueError("must look like https://host or http://host:port")
+        return url
+
     @field_validator("home_country")
     @classmethod
     def _check_country(cls, code: str | None) -> str | None:
@@ -112,6 +129,16 @@ class Settings(BaseSettings):
             # Flask takes an empty list to mean that every host is trusted.
             raise ValueError("must name at least one host")
         return hosts
+
+    @model_validator(mode="after")
+    def _check_s3(self) -> Self:
+        names = ("s3_bucket", "s3_endpoint", "s3_access_key", "s3_secret_key")
+        missing = [PREFIX + name.upper() for name in names if getattr(self, name) is None]
+        if 0 < len(missing) < len(names):
+            raise ValueError(f"S3 also needs {' and '.join(missing)}")
+        if self.s3_bucket and self.blob_folder:
+            raise ValueError(f"Set {PREFIX}S3_BUCKET or {PREFIX}BLOB_FOLDER, not both")
+        return self
 
     @model_validator(mode="after")
     def _check_servers(self) -> Self:

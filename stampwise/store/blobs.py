@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import tempfile
 import time
 from abc import ABC, abstractmethod
@@ -13,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 
 from ..geometry import Image
 from ..pages import decode_page
-from ..settings import Settings
+from ..settings import PREFIX, Settings, SettingsError
 
 DRAFT_SECONDS = 3600
 """A draft that nothing has been written to for this long was left by a killed sender."""
@@ -65,7 +66,18 @@ class Blobs(ABC):
 
 
 def open_blobs(settings: Settings) -> Blobs:
-    return FolderBlobs(settings.blobs)
+    if settings.s3_bucket is None:
+        return FolderBlobs(settings.blobs)
+    try:
+        from .s3 import S3Blobs
+    except ImportError:
+        raise SettingsError(f"{PREFIX}S3_BUCKET needs an extra: pip install 'stampwise[s3]'") from None
+    return S3Blobs(settings)
+
+
+def is_digest(name: str) -> bool:
+    """Whatever else lies among the blobs is not ours."""
+    return re.fullmatch("[0-9a-f]{64}", name) is not None
 
 
 @dataclass(frozen=True)
@@ -87,7 +99,7 @@ class FolderBlobs(Blobs):
     def list(self) -> Iterator[Blob]:
         for shelf in sorted(self.folder.glob("[0-9a-f]" * 2)):
             for path in sorted(shelf.iterdir()):
-                if path.name.startswith(shelf.name):
+                if is_digest(path.name):
                     with suppress(FileNotFoundError):  # erased meanwhile
                         status = path.stat()
                         yield Blob(path.name, status.st_size, status.st_mtime)
