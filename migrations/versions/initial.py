@@ -349,6 +349,17 @@ def upgrade() -> None:
     )
     op.create_index("impressions_page_id_idx", "impressions", ["page_id"])
     op.create_table(
+        "links",
+        _id(),
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("other_id", sa.BigInteger()),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["other_id"], ["cases.id"], ondelete="SET NULL"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("links_case_id_idx", "links", ["case_id"])
+    op.create_index("links_other_id_idx", "links", ["other_id"])
+    op.create_table(
         "placements",
         sa.Column("bundle_id", sa.BigInteger(), nullable=False),
         sa.Column("position", sa.BigInteger(), nullable=False),

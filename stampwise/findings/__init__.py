@@ -2,6 +2,6 @@
 
 from .assessment import Assessment, Holder, assess
 from .case import Booklet
-from .finding import SUSPICIONS, Finding
+from .finding import SUSPICIONS, Counterpart, Finding
 
-__all__ = ["SUSPICIONS", "Assessment", "Booklet", "Finding", "Holder", "assess"]
+__all__ = ["SUSPICIONS", "Assessment", "Booklet", "Counterpart", "Finding", "Holder", "assess"]

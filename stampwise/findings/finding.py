@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
 from ..report import Region
@@ -21,6 +21,14 @@ SUSPICIONS: frozenset[str] = frozenset(get_args(Suspicion))
 
 
 @dataclass(frozen=True)
+class Counterpart:
+    """Evidence in another case. A finding quotes nothing else of that case, which may be erased."""
+
+    case: int
+    region: Region
+
+
+@dataclass(frozen=True)
 class Finding:
     code: Suspicion | Gap
     kind: Literal["suspicion", "gap"]
@@ -28,6 +36,7 @@ class Finding:
     evidence: tuple[Region, ...]
     fingerprint: str
     """Unique in its case, and the same when other models read the same things on the same pages."""
+    counterparts: tuple[Counterpart, ...] = ()
 
     @classmethod
     def of(cls, code: Suspicion | Gap, message: str, evidence: Iterable[Region], *, about: object) -> Self:
@@ -35,6 +44,9 @@ class Finding:
         fingerprint = hashlib.sha256(f"{code} {about}".encode()).hexdigest()[:16]
         kind: Literal["suspicion", "gap"] = "suspicion" if code in SUSPICIONS else "gap"
         return cls(code, kind, message, tuple(dict.fromkeys(evidence)), fingerprint)
+
+    def against(self, *counterparts: Counterpart) -> Self:
+        return replace(self, counterparts=counterparts)
 
     @property
     def is_suspicion(self) -> bool:

@@ -3,7 +3,7 @@
 import logging
 
 import msgspec
-from sqlalchemy import delete, func, select
+from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
 from ..findings import Assessment, Booklet, Finding, assess
@@ -11,6 +11,7 @@ from . import tables
 from .cases import load_booklets, load_exemptions
 from .database import Store, without_message
 from .impressions import apply_designs
+from .links import TOLD, relink, take_turn
 from .ranking import set_state
 
 logger = logging.getLogger(__name__)
@@ -25,11 +26,32 @@ def assess_due_cases(store: Store) -> bool:
         cases = session.scalars(due.with_for_update(skip_locked=True, key_share=True)).all()
         for case in cases:
             assess_case(session, case, home=store.settings.home_country)
-    return len(cases) == CASES_PER_STEP
+    return assess_told_cases(store) or len(cases) == CASES_PER_STEP
+
+
+def assess_told_cases(store: Store) -> bool:
+    """Likewise, for the cases that a change in another case or in a watchlist has reached."""
+    with store.transaction() as session:
+        return _assess_told(session, tables.Case.id.in_(TOLD)) > 0
 
 
 def assess_case(session: Session, case: tables.Case, *, home: str | None) -> None:
-    """The caller holds the lock on the case's row."""
+    """The caller holds the lock on the case's row, and waits for no other case's from here on."""
+    if told := _assess(session, case, home=home, changed=True):
+        _assess_told(session, tables.Case.id.in_(told))
+
+
+def _assess_told(session: Session, which: ColumnElement[bool]) -> int:
+    """The rest stay told, for a later step. One that is due is left to its own assessment."""
+    query = select(tables.Case).where(which, ~tables.Case.due).order_by(tables.Case.id).limit(CASES_PER_STEP)
+    cases = session.scalars(query.with_for_update(skip_locked=True, key_share=True)).all()
+    for case in cases:
+        _assess(session, case, home=case.home, changed=False)
+    return len(cases)
+
+
+def _assess(session: Session, case: tables.Case, *, home: str | None, changed: bool) -> set[int]:
+    """Returns the other cases that were told."""
     as_read = load_booklets(session, [case.id])[case.id]
     lessons = apply_designs(session, case.id, {page.id: page.report for each in as_read for page in each.pages})
     stored = [booklet.taught(lessons) for booklet in as_read]
@@ -37,6 +59,7 @@ def assess_case(session: Session, case: tables.Case, *, home: str | None) -> Non
         Booklet({page.id: page.report for page in each.pages}, each.shares_bundle, each.cut_short) for each in stored
     ]
     exemptions = list(load_exemptions(session, [case.id])[case.id].values())
+    take_turn(session)
     try:
         result = assess(booklets, home=home, exemptions=exemptions)
     except Exception as error:  # one odd case must not stop all that come after it
@@ -55,6 +78,7 @@ def assess_case(session: Session, case: tables.Case, *, home: str | None) -> Non
     case.version += 1
     case.assessed_at = func.now()
     _replace_results(session, case.id, result)
+    return relink(session, case.id, result.findings, changed=changed)
 
 
 def _replace_results(session: Session, case_id: int, result: Assessment) -> None:

@@ -28,6 +28,7 @@ class Lock(IntEnum):
     BATCH = 0x5357_0004
     DISPATCHER = 0x5357_0005
     WORKER = 0x5357_0006
+    COMPARISON = 0x5357_0010
 
 
 @dataclass(frozen=True)
