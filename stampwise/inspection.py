@@ -90,16 +90,20 @@ class _Reader:
         return report
 
     def read_image(self, image: Image, file: str, page: int) -> PageReport:
-        layout = stages.segment(image)
         stamps: tuple[Stamp, ...] = ()
-        if self.only != "mrz":
+        if self.only == "mrz":
+            layout, zones = stages.read_mrz_alone(image)
+        else:
+            layout = stages.segment(image)
+            zones = () if self.only else stages.read_mrz(image, layout)
             stamps = stages.verify_stamps(image, stages.classify_stamps(image, layout))
         return PageReport(
             file,
             page,
             width=image.shape[1],
             height=image.shape[0],
-            mrz=stages.read_mrz(image, layout) if self.only != "stamps" else None,
+            mrz=next(iter(zones), None),
+            other_zones=zones[1:],
             portrait=layout.portrait,
             stamps=tuple(seen_from(stamp, self.home) for stamp in stamps),
         )

@@ -22,6 +22,12 @@ class PageReport:
     mrz: Zone | None = None
     portrait: Portrait | None = None
     stamps: tuple[Stamp, ...] = ()
+    other_zones: tuple[Zone, ...] = ()
+    """Beside `mrz`, such as the second visa of a spread."""
+
+    @property
+    def zones(self) -> tuple[Zone, ...]:
+        return (self.mrz, *self.other_zones) if self.mrz else ()
 
     def as_dict(self) -> dict[str, Any]:
         """The report in JSON's types, as `inspect --json` and `export` print it."""
@@ -29,7 +35,7 @@ class PageReport:
         report: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(replace(self, stamps=stamps)))
         for stamp in report["stamps"]:
             del stamp["signature"]
-        for zone in filter(None, [report["mrz"], *report.get("zones", ())]):
+        for zone in filter(None, [report["mrz"], *report["other_zones"]]):
             del zone["frame"]
         return report
 
@@ -40,6 +46,10 @@ class Region:
 
     page: int
     box: Box | None = None
+
+
+NO_PAGE = Region(0)
+"""Stands for evidence that is on no page, such as a ticket."""
 
 
 def _rounded(frame: Frame) -> Frame:

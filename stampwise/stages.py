@@ -4,9 +4,9 @@ from . import networks
 from .authenticity import verify
 from .geometry import Image
 from .mrz import Zone
-from .mrz.read import read_zone
+from .mrz.read import read_zones
 from .readings import Layout, Stamp
-from .segment import find_layout
+from .segment import find_layout, zone_layouts
 from .stamps.classify import classify
 
 
@@ -23,8 +23,17 @@ def verify_stamps(image: Image, stamps: tuple[Stamp, ...]) -> tuple[Stamp, ...]:
     return tuple(verify(image, stamp) for stamp in stamps)
 
 
-def read_mrz(image: Image, layout: Layout) -> Zone | None:
-    return read_zone(image, layout.zones)
+def read_mrz(image: Image, layout: Layout) -> tuple[Zone, ...]:
+    """The main zone first."""
+    return read_zones(image, layout.zones)
+
+
+def read_mrz_alone(image: Image) -> tuple[Layout, tuple[Zone, ...]]:
+    """Without the stamps to find, a glance at the page is enough for most zones."""
+    for layout in zone_layouts(image):
+        if (zones := read_mrz(image, layout)) and all(zone.certain for zone in zones):
+            break
+    return layout, zones
 
 
 def model_versions() -> dict[str, str]:

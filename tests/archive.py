@@ -71,7 +71,7 @@ def reading_of(label, stage):
         Layout(),
         stamps_of(label),
         stamps_of(label),
-        readings.zone_to_json(zone_of(label)),
+        readings.zones_to_json([zone] if (zone := zone_of(label)) else []),
     ]
     return msgspec.to_builtins(values[stage])
 

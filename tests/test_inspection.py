@@ -24,7 +24,7 @@ def test_a_report_has_the_documented_json_form():
     stamp = entry(datetime.date(2021, 5, 20), mode="air", authenticity="ink")
     readings = {"mrz": zone(birth_date="7902<<"), "portrait": Portrait(BOX), "stamps": (stamp,)}
     report = stampwise.PageReport("p1.jpg", 1, 800, 600, **readings).as_dict()
-    assert list(report) == ["file", "page", "width", "height", "error", "mrz", "portrait", "stamps"]
+    assert list(report) == ["file", "page", "width", "height", "error", "mrz", "portrait", "stamps", "other_zones"]
     assert report["portrait"] == {"box": [10, 10, 200, 120]}
     expected = {"format": "TD3", "valid": True, "certain": True, "birth_date": "1979-02", "expiry_date": "2028-09-14"}
     assert report["mrz"].items() >= (expected | {"lines": list(readings["mrz"].lines)}).items()

@@ -45,7 +45,7 @@ def _verify_authenticity(image: Image, earlier: Readings) -> Any:
 
 
 def _read_mrz(image: Image, earlier: Readings) -> Any:
-    return readings.zone_to_json(stages.read_mrz(image, readings.layout_from_json(earlier[Stage.SEGMENT])))
+    return readings.zones_to_json(stages.read_mrz(image, readings.layout_from_json(earlier[Stage.SEGMENT])))
 
 
 READERS: dict[Stage, Callable[[Image, Readings], Any]] = {

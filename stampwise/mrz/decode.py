@@ -16,7 +16,7 @@ from ..networks import Floats, Indices, softmax
 from ..networks.vocabulary import GLYPHS
 from .countries import PRINTED_COUNTRIES
 from .layouts import FILLER, LAYOUTS, TD3, ZoneLayout, layout_of
-from .parse import parse_mrz
+from .parse import DOUBTFUL, parse_mrz
 
 _CHARACTERS = GLYPHS.rstrip()
 _UNUSUAL_CHARACTER = math.log(3e-4)
@@ -25,7 +25,6 @@ _LETTER_AFTER_NAME = math.log(0.003)
 _OPEN = math.log(1 / 60)
 """The check digits may only choose a text that is at least this likely, against the likeliest."""
 _MOST_ALTERNATIVES = 10
-_DOUBTFUL = 0.9
 _SURE = 0.98
 
 
@@ -33,6 +32,7 @@ _SURE = 0.98
 class Reading:
     lines: tuple[str, ...]
     certain: bool
+    confidences: Floats
 
 
 @cache
@@ -101,19 +101,26 @@ def _valid_texts(scores: Floats, best: Indices) -> list[tuple[float, Indices]]:
     return found
 
 
+def _confidences(shares: Floats, choices: Indices, valid: list[tuple[float, Indices]]) -> Floats:
+    """Of each chosen character, given that few zones fail a check. `shares` is what the image alone says."""
+    likeliest, failing = shares.max(2).prod(), math.exp(_OPEN)
+    agreeing = likeliest * sum(odds * (text == choices) for odds, text in valid)
+    passing = likeliest * sum(odds for odds, _ in valid)
+    seen = np.take_along_axis(shares, choices[..., None], 2)[..., 0]
+    return np.asarray((agreeing + failing * (seen - agreeing)) / (passing + failing * (1 - passing)))
+
+
 def decode(likelihoods: Floats) -> Reading:
     """`likelihoods` holds logarithms, by line, column and GLYPHS, in the shape of one of the layouts."""
-    hidden = likelihoods[..., -1].max() > math.log(0.5)
-    likelihoods = likelihoods[..., :-1]
+    hidden, likelihoods = np.exp(likelihoods[..., -1]), likelihoods[..., :-1]
     shaped = next(layout for layout in LAYOUTS.values() if (layout.height, layout.width) == likelihoods.shape[:2])
     scores = _expectations(likelihoods, layout_of(_spell(likelihoods.argmax(2))) or shaped)
-    best, confidence = scores.argmax(2), softmax(scores).max(2)
-    valid = _valid_texts(scores, best)
-    if not valid:
-        return Reading(_spell(best), bool(not hidden and confidence.min() > _SURE))
-    odds, choices = max(valid, key=lambda text: text[0])
-    # One wrong guess in ten passes a check, so a choice among many doubts proves little.
-    unrivalled = odds / sum(text[0] for text in valid) > _SURE
-    return Reading(
-        _spell(choices), bool(not hidden and unrivalled and odds > 0.3 and (confidence < _DOUBTFUL).sum() <= 3)
-    )
+    choices, shares = scores.argmax(2), softmax(scores)
+    clear = shares.max(2).min() > _SURE
+    if valid := _valid_texts(scores, choices):
+        odds, choices = max(valid, key=lambda text: text[0])
+        # One wrong guess in ten passes a check, so a choice among many doubts proves little.
+        unrivalled = odds / sum(text[0] for text in valid) > _SURE
+        clear = unrivalled and odds > 0.3 and (shares.max(2) < DOUBTFUL).sum() <= 3
+    confidences = _confidences(shares, choices, valid) * np.where(hidden > 0.5, 1 - hidden, 1)
+    return Reading(_spell(choices), bool(clear and confidences.min() >= DOUBTFUL), confidences.clip(0, 1).round(3))

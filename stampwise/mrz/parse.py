@@ -1,7 +1,7 @@
 """From the text of a zone to its fields and checks. Nothing is repaired."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -14,6 +14,8 @@ from .layouts import CHARACTERS, FILLER, LAYOUTS, LETTERS, TD1, TD2, Format, Zon
 # Text copied from a web page or a document often carries characters of no width.
 _BLANKS = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]")
 _SEXES = {"F": "F", "M": "M", "X": "X", FILLER: "X"}
+DOUBTFUL = 0.9
+"""A character with a lower confidence is unsure."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,17 +51,29 @@ class Zone(Mrz):
     box: Box
     certain: bool = False
     """The reader stands behind every character, names included."""
+    confidences: tuple[tuple[float, ...], ...] = ()
+    """By line and column, the probability that the character is read as it is printed."""
+    reason: str | None = None
+    """Why it cannot be read, in words for an auditor."""
     frame: Frame | None = field(default=None, compare=False)
     """The upright rectangle round its lines, for finding the printed page above it. Neither stored nor printed."""
 
+    @property
+    def unsure(self) -> tuple[tuple[int, int], ...]:
+        """The line and column of each character that the reader doubts."""
+        places = ((row, *place) for row, line in enumerate(self.confidences) for place in enumerate(line))
+        return tuple((row, column) for row, column, confidence in places if confidence < DOUBTFUL)
+
     @classmethod
-    def from_lines(cls, lines: Sequence[str], *, box: Box, certain: bool) -> Self:
+    def from_lines(
+        cls, lines: Sequence[str], *, box: Box, certain: bool, confidences: Iterable[Iterable[float]] = ()
+    ) -> Self:
         """Lines that are no MRZ give an unreadable zone, and no invented fields."""
         try:
             mrz = parse_mrz("\n".join(lines))
         except ValueError:
-            return cls(box=box)
-        return cls(**vars(mrz), box=box, certain=certain)
+            return cls(box=box, reason="Its characters do not spell a zone of any known layout.")
+        return cls(**vars(mrz), box=box, certain=certain, confidences=tuple(map(tuple, confidences)))
 
 
 def parse_mrz(text: str) -> Mrz:

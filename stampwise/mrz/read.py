@@ -1,4 +1,4 @@
-"""Reads the machine readable zone of a page."""
+"""Reads the machine readable zones of a page."""
 
 import math
 from collections.abc import Iterator
@@ -21,12 +21,13 @@ from .parse import Zone
 
 _SHAPES = sorted({(layout.height, layout.width) for layout in LAYOUTS.values()})
 _WIDEST = max(width for _, width in _SHAPES)
-_MOST_REGIONS = 3
+_MOST_REGIONS = 4
 _MOST_LOOKS = 3
 _LEAST_PROBABILITY = 1e-7
 _LEAST_LEGIBLE = 0.6
 """Below this mean probability of its characters, a zone counts as unreadable."""
 _SURELY_A_ZONE = 0.8
+_SMALLEST_PITCH = 6
 
 
 @dataclass(frozen=True)
@@ -130,8 +131,9 @@ def _read_rows(image: Image, strip: _Strip, rows: list[Row]) -> tuple[float, Zon
             reading = decode(likelihoods := _looked_at_again(strip.pixels, lines))
         half_height = np.array([0, 0.7 * GLYPH_PITCH])
         corners = np.vstack([line.ends(0.7) + side * half_height for line in lines for side in (-1, 1)])
-        zone = Zone.from_lines(reading.lines, box=Box.around(strip.on_page(corners), image), certain=reading.certain)
-        on_page = np.array(strip.on_page(corners))
+        on_page, confidences = np.array(strip.on_page(corners)), reading.confidences.tolist()
+        box = Box.around(on_page, image)
+        zone = Zone.from_lines(reading.lines, box=box, certain=reading.certain, confidences=confidences)
         zone = replace(zone, frame=Frame.around(on_page, math.atan2(*(on_page[1] - on_page[0])[::-1])))
         if not zone.valid and _may_be_cut_short(image, strip, lines):
             zone = replace(zone, certain=False)
@@ -152,6 +154,18 @@ def _better_region(region: ZoneRegion, strip: _Strip, rows: list[Row]) -> ZoneRe
     )
 
 
+def _why_unreadable(image: Image, region: ZoneRegion) -> str:
+    rows = find_rows(_Strip.of(image, region).pixels)
+    longer = region.frame._replace(width=region.frame.width + 2 * region.pitch)
+    if region.pitch < _SMALLEST_PITCH:
+        return "Its characters are too small. Scan it at a higher resolution."
+    if not all(0 <= x < image.shape[1] and 0 <= y < image.shape[0] for x, y in longer.corners):
+        return "It runs off the edge of the image."
+    if len(rows) == 1:
+        return "Only one line shows. The rest is covered, or it is a one-line zone, which is not supported."
+    return "It is blurred, or hidden by glare or by something printed over it."
+
+
 def _read_region(image: Image, region: ZoneRegion) -> Zone | None:
     readings, aim = [], region
     for _ in range(_MOST_LOOKS):
@@ -169,11 +183,16 @@ def _read_region(image: Image, region: ZoneRegion) -> Zone | None:
         # A failing check is an accusation, so every look must agree on it.
         return zone if all(other.lines == zone.lines for _, other in readings) else replace(zone, certain=False)
     if region.score > _SURELY_A_ZONE and region.frame.width > 24 * region.pitch:
-        return Zone(box=Box.around(region.frame.corners, image))
+        return Zone(box=Box.around(region.frame.corners, image), reason=_why_unreadable(image, region))
     return None
 
 
-def read_zone(image: Image, regions: tuple[ZoneRegion, ...]) -> Zone | None:
-    """The page's main zone: a legible one before an illegible one, and the document's own before a visa's."""
-    zones = [zone for region in regions[:_MOST_REGIONS] if (zone := _read_region(image, region))]
-    return max(zones, key=lambda zone: (bool(zone.lines), not zone.is_visa, zone.certain), default=None)
+def read_zones(image: Image, regions: tuple[ZoneRegion, ...]) -> tuple[Zone, ...]:
+    """The main one first: a legible one before an illegible one, and the document's own before a visa's."""
+    found = [zone for region in regions[:_MOST_REGIONS] if (zone := _read_region(image, region))]
+    kept: list[Zone] = []
+    for zone in sorted(found, key=lambda zone: (not zone.lines, zone.is_visa, not zone.certain)):
+        # Glare can part one zone into two regions, and both are then read as the whole.
+        if all(2 * zone.box.shared_area(other.box) < min(zone.box.area, other.box.area) for other in kept):
+            kept.append(zone)
+    return tuple(kept)

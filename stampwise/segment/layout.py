@@ -10,6 +10,9 @@ from .view import View, distinct
 _PAGE_SIDE = 544
 """Shows a stamp at 90 to 160 pixels, whether a spread fills the image or lies on an A4 glass."""
 
+_GLANCE_SIDE = 224
+"""Shows a zone that spans a third of the image or more."""
+
 _NEAR_SIDE = 800
 _CROWD, _SMALL_STAMP = 4, 85
 """So many stamps that are this short run into each other, and get a nearer view."""
@@ -30,6 +33,13 @@ def _close_ups(image: Image) -> Iterator[StampRegion]:
         for stamp in view.stamps():
             if stamp.score > _LIKELY and max(stamp.box.width, stamp.box.height) * view.scale > _CLOSE_UP_STAMP:
                 yield stamp
+
+
+def zone_layouts(image: Image) -> Iterator[Layout]:
+    """Ever closer looks, for the zones and the portrait only."""
+    for side in (_GLANCE_SIDE, _PAGE_SIDE):
+        view = View(image, side)
+        yield Layout(zones=tuple(view.zones()), portrait=view.portrait())
 
 
 def find_layout(image: Image) -> Layout:

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from ..pages import data_zone, holder_key, split_booklets
 from .database import Lock, Store, try_lock
 from .ranking import new_case, set_state
-from .readings import zone_from_json
+from .readings import zones_from_json
 from .resending import Leaf, find_precedent, key_page_id
 from .tables import Booklet, BookletPage, Bundle, Case, Page, PageState, Placement, Reading, Stage
 
@@ -84,7 +84,7 @@ def _ungrouped_leaves(session: Session, bundle: Bundle) -> list[Leaf]:
         .order_by(Placement.position)
     )
     return [
-        Leaf(position, page_id, file_name, number, error, zone_from_json(zone))
+        Leaf(position, page_id, file_name, number, error, next(iter(zones_from_json(zone)), None))
         for position, page_id, file_name, number, error, zone in rows
     ]
 
@@ -108,6 +108,8 @@ def _form_booklet(session: Session, bundle: Bundle, leaves: Sequence[Leaf], *, c
     placed = update(Placement).where(_between(bundle, bundle.grouped_count, end)).values(booklet_id=booklet.id)
     session.connection().execute(placed)
     bundle.grouped_count = end
+    unlisted = update(Case).where(Case.id == booklet.case_id, ~Case.batch_ids.contains([bundle.batch_id]))
+    session.execute(unlisted.values(batch_ids=Case.batch_ids.concat([bundle.batch_id])))
     return True
 
 
@@ -117,12 +119,12 @@ def _case_for(session: Session, bundle: Bundle, leaves: Sequence[Leaf]) -> Case:
     if merge_key and (shared := session.scalar(select(Case).where(Case.merge_key == merge_key).limit(1))):
         return shared
     pending_id = bundle.pending_case_id
-    case = session.get_one(Case, pending_id) if pending_id else new_case(bundle.name)
+    case = session.get_one(Case, pending_id) if pending_id else new_case(bundle.name, [bundle.batch_id])
     case.name = _case_name(bundle, leaves)
     session.add(case)
     bundle.pending_case_id = None
     if pending_id and not _ends_bundle(bundle, leaves):
-        session.add(pending := new_case(bundle.name))
+        session.add(pending := new_case(bundle.name, [bundle.batch_id]))
         session.flush()
         bundle.pending_case_id = pending.id
     session.flush()

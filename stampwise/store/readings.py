@@ -1,20 +1,22 @@
 """The JSON form in which each stage's reading is stored, and the reports that are built from it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..geometry import Box
-from ..mrz import Zone
+from ..mrz import Zone, parse_mrz
 from ..readings import Layout, Stamp
 from ..report import PageReport
 from .tables import Reading, Stage
 
 Readings = Mapping[Stage, Any]
+
+_SEEN_OF_A_ZONE = ("lines", "box", "certain", "confidences", "reason")
 
 
 def size_to_json(width: int, height: int) -> Any:
@@ -29,13 +31,18 @@ def stamps_from_json(value: Any) -> tuple[Stamp, ...]:
     return msgspec.convert(value, tuple[Stamp, ...])
 
 
-def zone_to_json(zone: Zone | None) -> Any:
+def zones_to_json(zones: Sequence[Zone]) -> Any:
     """Only what was seen. The fields are parsed again on loading, so they gain from a better parser."""
-    return zone and {"lines": zone.lines, "box": zone.box, "certain": zone.certain}
+    return [{name: getattr(zone, name) for name in _SEEN_OF_A_ZONE} for zone in zones]
 
 
-def zone_from_json(value: Any) -> Zone | None:
-    return Zone.from_lines(value["lines"], box=Box(*value["box"]), certain=value["certain"]) if value else None
+def zones_from_json(value: Any) -> tuple[Zone, ...]:
+    """The main zone first."""
+    return tuple(_parsed(zone) if zone.lines else zone for zone in msgspec.convert(value or (), tuple[Zone, ...]))
+
+
+def _parsed(seen: Zone) -> Zone:
+    return replace(seen, **vars(parse_mrz("\n".join(seen.lines))))
 
 
 def load_readings(session: Session, page_ids: Collection[int]) -> dict[int, Readings]:
@@ -51,11 +58,13 @@ def load_readings(session: Session, page_ids: Collection[int]) -> dict[int, Read
 
 def build_report(file_name: str, number: int | None, readings: Readings) -> PageReport:
     """The report of a page that has been through every stage."""
+    zones = zones_from_json(readings[Stage.READ_MRZ])
     return PageReport(
         file=file_name,
         page=number,
         **readings[Stage.PREPROCESS],
-        mrz=zone_from_json(readings[Stage.READ_MRZ]),
+        mrz=next(iter(zones), None),
+        other_zones=zones[1:],
         portrait=layout_from_json(readings[Stage.SEGMENT]).portrait,
         stamps=stamps_from_json(readings[Stage.VERIFY_AUTHENTICITY]),
     )
