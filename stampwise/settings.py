@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from .mrz.countries import COUNTRIES
 
 PREFIX = "STAMPWISE_"
+EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 class SettingsError(Exception):
@@ -58,6 +59,8 @@ class Settings(BaseSettings):
     trusted_hosts: Annotated[tuple[str, ...], NoDecode] = ("localhost", "127.0.0.1", "[::1]")
     https: bool = False
     """Whether browsers reach the dashboard through a proxy that adds TLS."""
+    trusted_proxy: str | None = None
+    """The address of that proxy, whose X-Forwarded-For header then says who is asking."""
     max_upload_mb: int = Field(default=2048, ge=1)
 
     @classmethod
@@ -80,6 +83,13 @@ class Settings(BaseSettings):
             for name, value in self
             if value is not None
         }
+
+    def dashboard_address(self, port: int) -> str:
+        """Where a browser finds the dashboard that listens on this port."""
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        if self.https or self.host in EVERY_ADDRESS or host not in self.trusted_hosts:
+            host = self.trusted_hosts[0].removeprefix(".")
+        return f"https://{host}" if self.https else f"http://{host}:{port}"
 
     @property
     def blobs(self) -> Path:

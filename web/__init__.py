@@ -7,7 +7,22 @@ from sqlalchemy import select
 from stampwise.settings import Settings
 from stampwise.store import connect
 
-from . import access, accounts, batches, cases, designs, errors, exemptions, security, uploads, wording
+from . import (
+    access,
+    accounts,
+    batches,
+    cases,
+    designs,
+    errors,
+   
+    people,
+    profile,
+    security,
+    throttle,
+    trail,
+    uploads,
+    wording,
+)
 from .context import BoxConverter
 
 __all__ = ["create_app"]
@@ -20,9 +35,11 @@ def create_app(settings: Settings) -> Flask:
     app.url_map.converters["box"] = BoxConverter
     app.extensions["store"] = store = connect(settings)
     access.init_app(app)
-    accounts.init_app(app)
+    throttle.init_app(app)
     security.init_app(app, store)
-    for area in (errors, wording, cases, exemptions, designs, batches, uploads):
+    for area in (accounts, profile, people, trail):
+        app.register_blueprint(area.blueprint)
+    for area in (errors, wording, cases, designs, batches, uploads):
         app.register_blueprint(area.blueprint)
 
     @app.get("/healthz")

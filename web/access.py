@@ -62,6 +62,12 @@ def admission_of(view: Callable[..., Any]) -> Admission | None:
     return getattr(view, "admission", None)
 
 
+def may_open(user: User, endpoint: str) -> bool:
+    """For offering only the links that work."""
+    admission = admission_of(current_app.view_functions[endpoint])
+    return admission is not None and (admission.role is None or user.may_act_as(admission.role))
+
+
 def actor() -> User:
     """Whose request this is, by session or by token. Only for a view that requires a role."""
     user: User = g.actor
@@ -81,6 +87,7 @@ def init_app(app: Flask) -> None:
     public(app.view_functions["static"])
     app.before_request(_guard)
     app.add_template_global(actor)
+    app.add_template_global(may_open)
 
 
 def _load(login_id: str) -> SignedIn | None:

@@ -6,7 +6,8 @@ from werkzeug.routing import BaseConverter
 from stampwise.geometry import Box
 from stampwise.store.database import Store
 
-ID = f"int(max={2**63 - 1})"
+LARGEST_ID = 2**63 - 1
+ID = f"int(max={LARGEST_ID})"
 """The URL converter for a row's id. A greater number is no page, rather than an error in Postgres."""
 
 

@@ -4,7 +4,7 @@ import datetime
 
 import sqlalchemy as sa
 from alembic import op
-from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB, TSVECTOR
 
 revision = "0001"
 down_revision = None
@@ -19,13 +19,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest"),
     )
     op.create_table(
-        "invitations",
-        sa.Column("token_digest", sa.Text(), nullable=False),
-        sa.Column("role", sa.Text(), nullable=False),
-        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
-        sa.PrimaryKeyConstraint("token_digest"),
-    )
-    op.create_table(
         "site_values",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", JSONB, nullable=False),
@@ -36,7 +29,7 @@ def upgrade() -> None:
         _id(),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
-        sa.Column("password_hash", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text()),
         sa.Column("login_id", sa.Text(), nullable=False),
         _now("created_at"),
         sa.Column("disabled_at", sa.DateTime(timezone=True)),
@@ -52,6 +45,14 @@ def upgrade() -> None:
         _now("imported_at"),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("name"),
+    )
+    op.create_table(
+        "invitations",
+        sa.Column("token_digest", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.BigInteger()),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
+        sa.PrimaryKeyConstraint("token_digest"),
     )
     op.create_table(
         "api_tokens",
@@ -91,6 +92,10 @@ def upgrade() -> None:
         sa.Column("holder_name", sa.Text()),
         sa.Column("nationality", sa.Text()),
         sa.Column("page_count", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("verdict", sa.Text()),
+        sa.Column("batch_ids", ARRAY(sa.BigInteger()), nullable=False),
+        sa.Column("finding_codes", ARRAY(sa.Text()), server_default="{}", nullable=False),
+        sa.Column("countries", ARRAY(sa.Text()), server_default="{}", nullable=False),
         sa.Column("claimed_by", sa.BigInteger()),
         sa.Column("claimed_until", sa.DateTime(timezone=True)),
         _now("created_at"),
@@ -105,6 +110,19 @@ def upgrade() -> None:
     op.create_index("cases_nationality_idx", "cases", ["nationality"])
     op.create_index("cases_queue_idx", "cases", ["rank", "id"])
     op.create_index("cases_state_idx", "cases", ["state", "rank", "id"])
+    op.create_index(
+        "cases_verdict_idx", "cases", ["verdict", "rank", "id"], postgresql_where=sa.text("verdict IS NOT NULL")
+    )
+    for column in ("batch_ids", "finding_codes", "countries"):
+        _create_inverted_index("cases", column)
+    op.create_table(
+        "search_keys",
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("terms", TSVECTOR, nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("case_id"),
+    )
+    _create_inverted_index("search_keys", "terms")
     op.create_table(
         "erasures",
         _id(),
@@ -156,6 +174,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_index("trail_action_idx", "trail", ["action", "id"])
     op.create_index("trail_at_idx", "trail", ["at"])
     op.create_index("trail_case_id_idx", "trail", ["case_id"])
     op.create_index("trail_user_id_idx", "trail", ["user_id"])
@@ -211,7 +230,6 @@ def upgrade() -> None:
         _id(),
         sa.Column("case_id", sa.BigInteger(), nullable=False),
         sa.Column("page_id", sa.BigInteger()),
-        sa.Column("box", JSONB),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("value", JSONB, nullable=False),
         sa.Column("user_id", sa.BigInteger(), nullable=False),
@@ -231,6 +249,7 @@ def upgrade() -> None:
         sa.Column("verdict", sa.Text(), nullable=False),
         sa.Column("note", sa.Text(), nullable=False),
         sa.Column("fingerprints", JSONB, nullable=False),
+        sa.Column("withdrawn_at", sa.DateTime(timezone=True)),
         sa.Column("user_id", sa.BigInteger(), nullable=False),
         _now("created_at"),
         sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
@@ -319,6 +338,7 @@ def upgrade() -> None:
         sa.Column("page_id", sa.BigInteger(), nullable=False),
         sa.Column("file_name", sa.Text(), nullable=False),
         sa.Column("error", sa.Text()),
+        sa.Column("moved", sa.Boolean(), server_default="false", nullable=False),
         sa.ForeignKeyConstraint(["booklet_id"], ["booklets.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("booklet_id", "position"),
@@ -384,6 +404,11 @@ def upgrade() -> None:
         CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON trail
         EXECUTE FUNCTION refuse_trail_change()
     """)
+
+
+def _create_inverted_index(table: str, column: str) -> None:
+    name = f"{table}_{column}_idx"
+    op.create_index(name, table, [column], postgresql_using="gin", postgresql_with={"fastupdate": "off"})
 
 
 def _id() -> sa.Column[int]:

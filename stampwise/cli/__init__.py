@@ -162,3 +162,28 @@ def trips(case_id: int, home: str | None, first: str | None, last: str | None, o
     from .trips import list_trips
 
     list_trips(case_id, home=home, first=first, last=last, output=output)
+
+
+@main.group()
+def account() -> None:
+    """List the dashboard's accounts, or let a locked-out user back in."""
+
+
+@account.command("list")
+def account_list() -> None:
+    """Print each account's name, role and state."""
+    from .accounts import print_accounts
+
+    print_accounts()
+
+
+@account.command("reset")
+@click.argument("name")
+def account_reset(name: str) -> None:
+    """Print a one-time link with which NAME chooses a new password.
+
+    The old password, the sessions and the API tokens end at once. A disabled account is enabled.
+    """
+    from .accounts import reset_account
+
+    reset_account(name)

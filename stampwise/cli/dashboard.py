@@ -16,12 +16,14 @@ LOG_FORMAT = "%(asctime)s %(levelname)s web: %(message)s"
 
 def run_dashboard(settings: Settings, listener: socket.socket) -> None:
     app = create_app(settings)
+    proxy = {"trusted_proxy": settings.trusted_proxy, "trusted_proxy_headers": "x-forwarded-for"}
     waitress.serve(
         app,
         sockets=[listener],
         threads=THREADS,
         url_scheme="https" if settings.https else "http",
         max_request_body_size=app.config["MAX_CONTENT_LENGTH"],
+        **(proxy if settings.trusted_proxy else {}),
     )
 
 

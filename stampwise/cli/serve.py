@@ -14,7 +14,6 @@ from .site import Part, open_site
 from .terminal import say
 
 PATROL_SECONDS = 0.5
-EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def serve_parts(parts: Sequence[Part], *, port: int | None = None) -> None:
@@ -48,11 +47,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _announce(store: Store, port: int) -> None:
-    settings = store.settings
-    host = f"[{settings.host}]" if ":" in settings.host else settings.host
-    if settings.https or settings.host in EVERY_ADDRESS or host not in settings.trusted_hosts:
-        host = settings.trusted_hosts[0].removeprefix(".")
-    address = f"https://{host}" if settings.https else f"http://{host}:{port}"
+    address = store.settings.dashboard_address(port)
     say(f"The dashboard is at {address}/")
     if token := issue_setup_token(store):
         say(f"Create the administrator with this one-time link:\n\n    {address}/setup/{token}\n")

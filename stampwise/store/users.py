@@ -1,18 +1,19 @@
-"""Accounts, and the one-time link that creates the first of them."""
+"""Who may sign in: passwords, sessions, and the one-time link that creates the first account."""
 
 import datetime
 import functools
 import hashlib
 import secrets
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
-from sqlalchemy import ColumnElement, delete, exists, func, select
+from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from . import tables
+from . import tables, trail
 from .database import Lock, Store, lock
 
 Role = Literal["uploader", "auditor", "administrator"]
@@ -20,6 +21,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 """Each may do all that those before it may."""
 
 LINK_LIFETIME = datetime.timedelta(days=1)
+ENABLED = tables.User.disabled_at.is_(None)
 
 
 @dataclass(frozen=True)
@@ -36,44 +38,48 @@ class User:
 
 def issue_setup_token(store: Store) -> str | None:
     """A token for the link that creates the administrator, or None once there is an account."""
-    token = secrets.token_urlsafe()
     with store.transaction() as session:
         lock(session, Lock.SETUP)
-        if _has_users(session):
-            return None
-        expiry = func.now() + LINK_LIFETIME
-        session.add(tables.Invitation(token_digest=digest_of(token), role="administrator", expires_at=expiry))
-    return token
+        return None if _has_users(session) else issue_link(session, user_id=None)
 
 
 def is_setup_token(store: Store, token: str) -> bool:
     with store.transaction() as session:
-        return _is_invited(session, token)
+        return _opens_setup(session, token)
 
 
 def create_administrator(store: Store, token: str, name: str, password: str) -> User | None:
     """Spend the token and every other one. Returns None if it is wrong, expired or spent."""
     with store.transaction() as session:
         lock(session, Lock.SETUP)
-        if not _is_invited(session, token):
+        if not _opens_setup(session, token):
             return None
         session.execute(delete(tables.Invitation))
-        row = tables.User(
-            name=name,
-            role="administrator",
-            password_hash=generate_password_hash(password),
-            login_id=secrets.token_urlsafe(),
-        )
-        session.add(row)
+        session.add(row := tables.User(name=name, role="administrator"))
+        set_password(row, password)
         session.flush()
+        trail.record(session, "chose-password", user_id=row.id)
         return user_of(row)
 
 
 def authenticate(store: Store, name: str, password: str) -> User | None:
-    row = _find(store, func.lower(tables.User.name) == func.lower(name)) if name.isprintable() else None
-    # An unknown name costs as much time as a wrong password, so that the answer does not reveal who has an account.
-    matches = check_password_hash(row.password_hash if row else _decoy_hash(), password)
+    """The trail gets the attempt, but not an unknown name, which may be a password typed in the wrong field."""
+    row = _find(store, named(name)) if name.isprintable() else None
+    matches = _matches(row, password)
+    with store.transaction() as session:
+        trail.record(session, "signed-in" if matches else "failed-to-sign-in", user_id=row.id if row else None)
     return user_of(row) if row and matches else None
+
+
+def change_password(store: Store, user: User, old: str, new: str) -> User | None:
+    """Ends the user's sessions, and returns the user for a new one. None if the old password is wrong."""
+    with store.transaction() as session:
+        row = session.get_one(tables.User, user.id, with_for_update={"key_share": True})
+        if not _matches(row, old):
+            return None
+        set_password(row, new)
+        trail.record(session, "changed-password", user_id=user.id)
+        return user_of(row)
 
 
 def load_user(store: Store, login_id: str) -> User | None:
@@ -90,6 +96,7 @@ def end_sessions(store: Store, user: User) -> None:
     """Make every cookie that the user was given worthless."""
     with store.transaction() as session:
         session.get_one(tables.User, user.id).login_id = secrets.token_urlsafe()
+        trail.record(session, "signed-out", user_id=user.id)
 
 
 def secret_key(store: Store) -> str:
@@ -100,20 +107,25 @@ def secret_key(store: Store) -> str:
         return str(session.get_one(tables.SiteValue, "secret-key").value)
 
 
-def _find(store: Store, condition: ColumnElement[bool]) -> tables.User | None:
-    with store.transaction() as session:
-        return session.scalar(select(tables.User).where(condition, tables.User.disabled_at.is_(None)))
+def set_password(row: tables.User, password: str | None) -> None:
+    """Also ends the user's sessions."""
+    row.password_hash = None if password is None else generate_password_hash(_composed(password))
+    row.login_id = secrets.token_urlsafe()
 
 
-def _has_users(session: Session) -> bool:
-    return session.scalar(select(tables.User.id).limit(1)) is not None
+def issue_link(session: Session, *, user_id: int | None) -> str:
+    token = secrets.token_urlsafe()
+    expiry = func.now() + LINK_LIFETIME
+    session.add(tables.Invitation(token_digest=digest_of(token), user_id=user_id, expires_at=expiry))
+    return token
 
 
-def _is_invited(session: Session, token: str) -> bool:
-    valid = exists().where(
-        tables.Invitation.token_digest == digest_of(token), tables.Invitation.expires_at > func.now()
-    )
-    return bool(session.scalar(select(valid)))
+def opened_by(token: str) -> ColumnElement[bool]:
+    return (tables.Invitation.token_digest == digest_of(token)) & (tables.Invitation.expires_at > func.now())
+
+
+def named(name: str) -> ColumnElement[bool]:
+    return func.lower(tables.User.name) == func.lower(name)
 
 
 def user_of(row: tables.User) -> User:
@@ -121,7 +133,32 @@ def user_of(row: tables.User) -> User:
 
 
 def digest_of(token: str) -> str:
+    """Tokens are 256 random bits, so a fast hash is enough."""
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _find(store: Store, condition: ColumnElement[bool]) -> tables.User | None:
+    with store.transaction() as session:
+        return session.scalar(select(tables.User).where(condition, ENABLED))
+
+
+def _has_users(session: Session) -> bool:
+    return session.scalar(select(tables.User.id).limit(1)) is not None
+
+
+def _opens_setup(session: Session, token: str) -> bool:
+    link = select(tables.Invitation).where(opened_by(token), tables.Invitation.user_id.is_(None))
+    return session.scalar(link) is not None
+
+
+def _matches(row: tables.User | None, password: str) -> bool:
+    """An unknown name costs as much time as a wrong password, so that the answer does not reveal who has an account."""
+    return check_password_hash((row and row.password_hash) or _decoy_hash(), _composed(password))
+
+
+def _composed(password: str) -> str:
+    """Keyboards differ in whether an accent is a character of its own."""
+    return unicodedata.normalize("NFKC", password)
 
 
 @functools.cache

@@ -50,9 +50,7 @@ def account(store):
 
     def make(role, name=None):
         with store.transaction() as session:
-            session.add(
-                row := tables.User(name=name or f"An {role}", role=role, password_hash="", login_id=uuid4().hex)
-            )
+            session.add(row := tables.User(name=name or f"An {role}", role=role, login_id=uuid4().hex))
         return users.user_of(row)
 
     return make

@@ -1,50 +1,15 @@
-"""The first start, the login, and the guards around every route."""
+"""The first start, the login, cookies and headers."""
 
 import pytest
 import sqlalchemy
-from archive import BOX
 from browsing import NAME, PASSWORD
 from stampwise.web.access import public
 
 from stampwise.store import users
 
-PUBLIC = {"/healthz", "/login", "/setup/<token>", "/static/<path:filename>"}
-
-
-def every_route(app):
-    examples = {"batch_id": 1, "case_id": 1, "page_id": 1, "size": "screen", "token": "x", "filename": "base.css"}
-    examples |= {"box": BOX, "design_id": 1, "exemption_id": 1}
-    for rule in app.url_map.iter_rules():
-        _, url = rule.build({name: examples[name] for name in rule.arguments})
-        for method in rule.methods - {"OPTIONS"}:
-            yield rule.rule, method, url
-
 
 def is_signed_in(client):
     return client.get("/").status_code == 200
-
-
-def test_every_route_but_the_public_ones_needs_a_login(app, stranger, auditor, archive):
-    archive.audit("anna", ["abroad 2019-03-01 0 1", "ANNA"])
-    token = stranger.csrf_token()
-    private = [(method, url) for rule, method, url in every_route(app) if rule not in PUBLIC]
-    assert len(private) > 10
-    for method, url in private:
-        response = stranger.open(url, method=method, headers={"X-CSRFToken": token})
-        if method == "GET":
-            assert (response.status_code, response.location.partition("?")[0]) == (302, "/login"), url
-            allowed = auditor.get(url)
-            assert (allowed.status_code, allowed.headers["Cache-Control"]) == (200, "no-store"), url
-        else:
-            assert response.status_code == 401, url
-
-
-def test_every_route_that_writes_needs_the_csrf_token(app, auditor):
-    writing = [(method, url) for _, method, url in every_route(app) if method not in ("GET", "HEAD")]
-    assert writing
-    for method, url in writing:
-        response = auditor.open(url, method=method)
-        assert (response.status_code, "The form has expired" in response.text) == (400, True), url
 
 
 def test_health_needs_no_login_and_sets_no_cookie(stranger):

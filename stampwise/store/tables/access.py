@@ -15,7 +15,8 @@ class User(Base):
     id: Mapped[Id]
     name: Mapped[str]
     role: Mapped[str]
-    password_hash: Mapped[str]
+    password_hash: Mapped[str | None]
+    """Null until its owner has used their link."""
     login_id: Mapped[str] = mapped_column(unique=True)
     """What a session cookie holds. Replacing it ends the user's sessions."""
     created_at: Mapped[Now]
@@ -23,12 +24,13 @@ class User(Base):
 
 
 class Invitation(Base):
-    """A one-time link that creates an account."""
+    """A one-time link that sets an account's password."""
 
     __tablename__ = "invitations"
 
     token_digest: Mapped[str] = mapped_column(primary_key=True)
-    role: Mapped[str]
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    """Null for the link that creates the first account."""
     expires_at: Mapped[datetime.datetime]
 
 
@@ -47,6 +49,7 @@ class TrailEvent(Base):
     """Who did what. It holds no holder's values, and a trigger refuses every change and deletion."""
 
     __tablename__ = "trail"
+    __table_args__ = (Index("trail_action_idx", "action", "id"),)
 
     id: Mapped[Id]
     at: Mapped[Now] = mapped_column(index=True)

@@ -1,0 +1,69 @@
+"""Reading the trail."""
+
+import datetime
+from typing import get_args
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+from wtforms import DateField, Form, IntegerField, SelectField
+from wtforms.validators import NumberRange, Optional, ValidationError
+
+from stampwise.store import trail
+from stampwise.store.accounts import list_accounts
+from stampwise.typed import YEARS
+
+from .access import requires
+from .context import LARGEST_ID, current_store
+
+EVENTS_PER_PAGE = 100
+
+blueprint = Blueprint("trail", __name__)
+
+
+@blueprint.app_template_filter()
+def action_name(action: str) -> str:
+    return action.replace("-", " ").capitalize()
+
+
+def _plausible(_: Form, field: DateField) -> None:
+    if field.data and field.data.year not in YEARS:
+        raise ValidationError("Give the year in full.")
+
+
+class Filters(Form):  # type: ignore[misc]
+    user = SelectField("Who", [Optional()], coerce=lambda value: int(value) if value else None)
+    action = SelectField(
+        "What", [Optional()], choices=[("", "Anything"), *((a, action_name(a)) for a in sorted(get_args(trail.Action)))]
+    )
+    case = IntegerField("Case number", [Optional(), NumberRange(0, LARGEST_ID)])
+    first = DateField("From", [Optional(), _plausible])
+    last = DateField("To", [Optional(), _plausible])
+    before = IntegerField("Before", [Optional(), NumberRange(0, LARGEST_ID)])
+
+    @property
+    def selection(self) -> trail.Selection:
+        since, until = (
+            day and datetime.datetime.combine(day, time).astimezone()
+            for day, time in [(self.first.data, datetime.time.min), (self.last.data, datetime.time.max)]
+        )
+        return trail.Selection(self.user.data, self.action.data or None, self.case.data, since, until)
+
+
+@blueprint.get("/trail")
+@requires("administrator")
+def index() -> ResponseReturnValue:
+    store, filters = current_store(), Filters(request.args)
+    found = []
+    names = {account.id: account.name for account in list_accounts(store)}
+    filters.user.choices = [("", "Anybody"), *names.items()]
+    if filters.validate():
+        found = trail.events(store, filters.selection, before=filters.before.data, limit=EVENTS_PER_PAGE + 1)
+    shown = found[:EVENTS_PER_PAGE]
+    return render_template(
+        "trail.html",
+        filters=filters,
+        chosen={field.name: field.data for field in filters if field.data and field.name != "before"},
+        names=names,
+        events=shown,
+        older=shown[-1].id if len(found) > len(shown) else None,
+    )
