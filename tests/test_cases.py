@@ -11,7 +11,7 @@ from archive import Archive, codes
 from stampwise.store import assessment, cases, connect
 from stampwise.store.batches import batch_summary
 from stampwise.store.images import page_jpeg
-from stampwise.store.queue import case_queue, count_cases
+from stampwise.store.queue import Filters, case_queue, count_cases
 
 CLEAR = ["ANNA", "in 2019-03-01", "out 2019-03-09"]
 INCOMPLETE = ["BORIS", "in 2019-04-01"]
@@ -43,10 +43,11 @@ def test_the_queue_is_worst_first_and_its_cursor_misses_nothing(store, batch):
 
 def test_the_queue_narrows_to_a_state_or_a_batch(store, archive, batch):
     other = archive.audit("other", ["EMIL"])
-    assert len(case_queue(store, state="clear").cases) == 3
-    assert [case.holder_name for case in case_queue(store, batch_id=other).cases] == ["QUILLMERE, EMIL"]
+    assert len(case_queue(store, Filters(state="clear")).cases) == 3
+    assert [case.holder_name for case in case_queue(store, Filters(batch_id=other)).cases] == ["QUILLMERE, EMIL"]
     summary = batch_summary(store, batch)
-    assert count_cases(store, batch_id=batch) == summary.states == {"flagged": 1, "incomplete": 1, "clear": 2}
+    assert count_cases(store, Filters(batch_id=batch)) == summary.states
+    assert summary.states == {"flagged": 1, "incomplete": 1, "clear": 2}
     assert summary.findings == {"overstay": 1, "missing-exit": 1}
 
 

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from stampwise.store.batches import batch_progress, batch_summary, recent_batches
 from stampwise.store.presence import running
-from stampwise.store.queue import case_queue
+from stampwise.store.queue import Filters, case_queue
 
 from .access import requires
 from .context import ID, current_store
@@ -33,7 +33,7 @@ def show(batch_id: int) -> ResponseReturnValue:
         "batch.html",
         batch=batch,
         summary=batch_summary(store, batch_id),
-        page=case_queue(store, batch_id=batch_id, limit=CASES_SHOWN),
+        page=case_queue(store, Filters(batch_id=batch_id), limit=CASES_SHOWN),
         running=running(store),
         failures_shown=FAILURES_SHOWN,
     )

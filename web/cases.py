@@ -9,12 +9,11 @@ from stampwise.geometry import Box
 from stampwise.store.batches import batch_progress
 from stampwise.store.cases import load_case
 from stampwise.store.images import page_jpeg, stamp_jpeg
-from stampwise.store.queue import case_queue, count_cases
+from stampwise.store.queue import Filters, case_queue, count_cases
 from stampwise.store.ranking import CaseState
 
 from .access import requires
 from .context import ID, current_store
-from .exemption_form import ExemptionForm
 from .sheets import portrait_of, sheets_of
 
 CASES_PER_PAGE = 50
@@ -35,24 +34,20 @@ def queue(batch_id: int | None = None) -> ResponseReturnValue:
         abort(400, "The address names a state that no case can have.")
     after = request.args.get("after")
     try:
-        page = case_queue(store, state=state, batch_id=batch_id, after=after, limit=CASES_PER_PAGE)
+        page = case_queue(store, Filters(state=state, batch_id=batch_id), after=after, limit=CASES_PER_PAGE)
     except ValueError:
         abort(400, "The address names no page of the queue.")
-    counts = count_cases(store, batch_id=batch_id)
+    counts = count_cases(store, Filters(batch_id=batch_id))
     return render_template("queue.html", page=page, counts=counts, state=state, batch=batch, after=after)
 
 
 @blueprint.get(f"/cases/<{ID}:case_id>")
 @requires("auditor")
 def show(case_id: int) -> ResponseReturnValue:
-    return case_page(case_id, ExemptionForm())
-
-
-def case_page(case_id: int, exemption_form: ExemptionForm) -> str:
     case = load_case(current_store(), case_id) or abort(404, NO_CASE)
     sheets = sheets_of(case)
     portrait = portrait_of(case, sheets)
-    return render_template("case/case.html", case=case, sheets=sheets, portrait=portrait, exemption_form=exemption_form)
+    return render_template("case/case.html", case=case, sheets=sheets, portrait=portrait)
 
 
 @blueprint.get(f"/pages/<{ID}:page_id>/<any(screen, full):size>.jpg")

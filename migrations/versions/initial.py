@@ -19,6 +19,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest"),
     )
     op.create_table(
+        "sources",
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.Column("pages", sa.BigInteger()),
+        sa.Column("bundle_id", sa.BigInteger()),
+        sa.Column("position", sa.BigInteger()),
+        sa.PrimaryKeyConstraint("mark"),
+    )
+    op.create_table(
         "site_values",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", JSONB, nullable=False),
@@ -211,6 +219,7 @@ def upgrade() -> None:
         sa.Column("batch_id", sa.BigInteger(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("priority", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("closed", sa.Boolean(), server_default="false", nullable=False),
         sa.Column("page_count", sa.BigInteger(), server_default="0", nullable=False),
         sa.Column("known_count", sa.BigInteger(), server_default="0", nullable=False),
@@ -223,7 +232,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("bundles_batch_id_idx", "bundles", ["batch_id"])
-    op.create_index("bundles_due_idx", "bundles", ["id"], postgresql_where=sa.text("due"))
+    op.create_index(
+        "bundles_due_idx", "bundles", [sa.literal_column("priority DESC"), "id"], postgresql_where=sa.text("due")
+    )
     op.create_index("bundles_pending_case_id_idx", "bundles", ["pending_case_id"])
     op.create_table(
         "corrections",

@@ -5,7 +5,7 @@ import click
 from ..store import Store
 from ..store.batches import Summary
 from ..store.cases import load_case
-from ..store.queue import QueuedCase, case_queue
+from ..store.queue import Filters, QueuedCase, case_queue
 from .terminal import command, counted, visible, wrapped
 
 CASES_SHOWN = 15
@@ -22,7 +22,7 @@ def print_summary(store: Store, batch_id: int, summary: Summary) -> None:
         f"Batch {batch_id}: {counted(summary.pages, 'page')}{sent_before} in {counted(cases, 'case')}: {states}.\n",
         bold=True,
     )
-    for case in case_queue(store, batch_id=batch_id, limit=CASES_SHOWN).cases:
+    for case in case_queue(store, Filters(batch_id=batch_id), limit=CASES_SHOWN).cases:
         _print_case(store, case)
     if cases > CASES_SHOWN:
         click.echo(f"{INDENT}and {cases - CASES_SHOWN:,} more")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..report import Region
-from ..travel import Exemption, Trip
+from ..travel import Crossing, Exemption, Trip
 from . import document, intake, stamps, travel, unread
 from .case import Booklet, Case
 from .finding import Finding
@@ -57,9 +57,15 @@ class Assessment:
     state: State
 
 
-def assess(booklets: Sequence[Booklet], *, home: str | None = None, exemptions: Sequence[Exemption] = ()) -> Assessment:
+def assess(
+    booklets: Sequence[Booklet],
+    *,
+    home: str | None = None,
+    exemptions: Sequence[Exemption] = (),
+    proved: Sequence[Crossing] = (),
+) -> Assessment:
     """Judge one holder's booklets. `home` is a country's code, or None for the Schengen area."""
-    case = Case([booklet for booklet in booklets if booklet.pages], home, exemptions)
+    case = Case([booklet for booklet in booklets if booklet.pages], home, exemptions, proved_crossings=proved)
     unique = {finding.fingerprint: finding for rule in RULES for finding in rule(case)}
     findings = tuple(sorted(unique.values(), key=lambda finding: not finding.is_suspicion))
     state: State = "clear" if not findings else "flagged" if findings[0].is_suspicion else "incomplete"

@@ -1,7 +1,7 @@
 """A case as the rules see it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -51,6 +51,8 @@ class Case:
     booklets: Sequence[Booklet]
     home: str | None
     entered_exemptions: Sequence[Exemption]
+    proved_crossings: Sequence[Crossing] = field(default=(), kw_only=True)
+    """Those that have no stamp, and that an auditor entered."""
 
     @property
     def home_area(self) -> str:
@@ -62,7 +64,7 @@ class Case:
 
     @cached_property
     def crossings(self) -> list[Crossing]:
-        return crossings_on(self.pages, self.home)
+        return [*crossings_on(self.pages, self.home), *self.proved_crossings]
 
     @cached_property
     def unplaced_crossings(self) -> list[Crossing]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
-from ..report import Region
+from ..report import NO_PAGE, Region
 
 Suspicion = Literal["mrz-check-failed", "copied-stamp", "date-outside-validity", "overstay", "entry-refused"]
 Gap = Literal[
@@ -43,7 +43,8 @@ class Finding:
         """`about` tells it from others of its code: page ids or dates, and never a box, which models move."""
         fingerprint = hashlib.sha256(f"{code} {about}".encode()).hexdigest()[:16]
         kind: Literal["suspicion", "gap"] = "suspicion" if code in SUSPICIONS else "gap"
-        return cls(code, kind, message, tuple(dict.fromkeys(evidence)), fingerprint)
+        regions = dict.fromkeys(region for region in evidence if region != NO_PAGE)
+        return cls(code, kind, message, tuple(regions), fingerprint)
 
     def against(self, *counterparts: Counterpart) -> Self:
         return replace(self, counterparts=counterparts)

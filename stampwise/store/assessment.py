@@ -3,16 +3,18 @@
 import logging
 
 import msgspec
-from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
-from ..findings import Assessment, Booklet, Finding, assess
+from ..findings import Assessment, Finding, assess
 from . import tables
-from .cases import load_booklets, load_exemptions
+from .cases import StoredBooklet, load_booklets
 from .database import Store, without_message
+from .history import crossings_in, exemptions_in, load_corrections, load_decisions, standing_decision
 from .impressions import apply_designs
 from .links import TOLD, relink, take_turn
 from .ranking import set_state
+from .search import index_case
 
 logger = logging.getLogger(__name__)
 
@@ -55,20 +57,21 @@ def _assess(session: Session, case: tables.Case, *, home: str | None, changed: b
     as_read = load_booklets(session, [case.id])[case.id]
     lessons = apply_designs(session, case.id, {page.id: page.report for each in as_read for page in each.pages})
     stored = [booklet.taught(lessons) for booklet in as_read]
-    booklets = [
-        Booklet({page.id: page.report for page in each.pages}, each.shares_bundle, each.cut_short) for each in stored
-    ]
-    exemptions = list(load_exemptions(session, [case.id])[case.id].values())
+    booklets = [each.for_rules() for each in stored]
+    corrections = load_corrections(session, [case.id])[case.id]
+    exemptions, proved = exemptions_in(corrections), crossings_in(corrections, home)
     take_turn(session)
     try:
-        result = assess(booklets, home=home, exemptions=exemptions)
+        result = assess(booklets, home=home, exemptions=exemptions, proved=proved)
     except Exception as error:  # one odd case must not stop all that come after it
         logger.error("Case %d could not be assessed: %s", case.id, without_message(error))
         message = f"The rules failed with {type(error).__name__}, so nothing in this case has been checked."
         result = Assessment(None, (), (Finding.of("needs-reading", message, (), about="assessment"),), "incomplete")
 
     suspicions = sum(finding.is_suspicion for finding in result.findings)
-    set_state(case, result.state, suspicions=suspicions, gaps=len(result.findings) - suspicions)
+    decision = standing_decision(load_decisions(session, [case.id])[case.id], result.findings)
+    verdict = decision.verdict if decision else None
+    set_state(case, result.state, suspicions=suspicions, gaps=len(result.findings) - suspicions, verdict=verdict)
     case.home = home
     case.holder = msgspec.to_builtins(result.holder)
     case.holder_name = result.holder.name if result.holder else None
@@ -77,8 +80,21 @@ def _assess(session: Session, case: tables.Case, *, home: str | None, changed: b
     case.due = False
     case.version += 1
     case.assessed_at = func.now()
+    _make_findable(session, case, stored, result)
     _replace_results(session, case.id, result)
     return relink(session, case.id, result.findings, changed=changed)
+
+
+def _make_findable(session: Session, case: tables.Case, booklets: list[StoredBooklet], result: Assessment) -> None:
+    """Write what the queue filters by and searches for."""
+    case.finding_codes = list(dict.fromkeys(finding.code for finding in result.findings))
+    named = {name for trip in result.trips for name in (trip.area, trip.entry_country, trip.exit_country) if name}
+    case.countries = sorted(named)
+    index_case(session, case, (zone for each in booklets for page in each.pages for zone in page.report.zones))
+    for booklet in booklets:
+        zone = booklet.for_rules().zone
+        values = {"document_number": zone and zone.document_number, "issuer": zone and zone.issuer}
+        session.connection().execute(update(tables.Booklet).where(tables.Booklet.id == booklet.id).values(values))
 
 
 def _replace_results(session: Session, case_id: int, result: Assessment) -> None:

@@ -4,12 +4,12 @@ import datetime
 from dataclasses import dataclass
 from typing import cast
 
-from sqlalchemy import BigInteger, ColumnElement, CompoundSelect, exists, func, select, true
+from sqlalchemy import BigInteger, ColumnElement, exists, false, func, select, true
 from sqlalchemy.orm import Mapped, Session
 
 from .database import Store
 from .ranking import CaseState
-from .tables import Batch, Booklet, Bundle, Case, Finding, Page, PageState, Placement
+from .tables import Batch, Bundle, Case, Finding, Page, PageState, Placement
 from .tables.intake import REPORTED_NUMBER
 
 
@@ -64,7 +64,7 @@ def batch_summary(store: Store, batch_id: int) -> Summary:
     affected = func.count(Finding.case_id.distinct())
     findings = (
         select(Finding.code, affected)
-        .where(Finding.case_id.in_(_case_ids(batch_id)))
+        .where(Finding.case_id.in_(select(Case.id).where(in_batch(batch_id))))
         .group_by(Finding.code)
         .order_by(affected.desc(), Finding.code)
     )
@@ -94,13 +94,9 @@ def count_states(session: Session, batch_id: int | None) -> dict[CaseState, int]
 
 def in_batch(batch_id: int | None) -> ColumnElement[bool]:
     """The condition for a batch's cases. Without a batch, all cases meet it."""
-    return true() if batch_id is None else Case.id.in_(_case_ids(batch_id))
-
-
-def _case_ids(batch_id: int) -> CompoundSelect[int]:
-    formed = select(Booklet.case_id).select_from(Bundle).join(Placement).join(Booklet)
-    pending = select(Bundle.pending_case_id)
-    return formed.where(Bundle.batch_id == batch_id).union_all(pending.where(Bundle.batch_id == batch_id))
+    if batch_id is None:
+        return true()
+    return Case.batch_ids.contains([batch_id]) if abs(batch_id) < 2**63 else false()
 
 
 def _progress(session: Session, batch: Batch) -> Progress:

@@ -1,8 +1,8 @@
-"""Whole cases, for the dashboard and for export."""
+"""Whole cases with their corrected readings. Assessment, the dashboard, the API and exports all load them here."""
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar, cast
 
@@ -10,12 +10,15 @@ import msgspec
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ..findings import Finding, Holder
+from ..corrections import PageCorrection, StampValues, corrected, with_values
+from ..findings import Booklet, Finding, Holder
+from ..geometry import Box
 from ..report import PageReport, Region
 from ..travel import Crossing, Exemption, Trip, crossings_on, seen_from
 from . import tables
 from .batches import in_batch
 from .database import Store
+from .history import StoredCorrection, StoredDecision, crossings_in, exemptions_in, load_corrections, load_decisions
 from .impressions import Lessons, load_lessons, with_lessons
 from .ranking import CaseState
 from .readings import build_report, load_readings
@@ -24,8 +27,6 @@ from .tables.intake import REPORTED_NUMBER
 T = TypeVar("T")
 
 CASES_PER_QUERY = 50
-EXEMPTION = "exemption"
-"""The kind of correction that holds one."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,16 @@ class StoredPage:
     id: int
     """What evidence and `page_jpeg` know it by. Identical pages have the same one."""
     report: PageReport
+    """With its corrections."""
+    as_read: PageReport
+    given: Mapping[Box, StampValues]
+    """The values that auditors gave its stamps."""
+
+    def taught(self, lessons: Lessons) -> Self:
+        """With the values that designs gave its stamps, except where an auditor said otherwise."""
+        stamps = with_lessons(self.report, self.id, lessons).stamps
+        stamps = tuple(with_values(each, self.given[each.box]) if each.box in self.given else each for each in stamps)
+        return replace(self, report=replace(self.report, stamps=stamps))
 
 
 @dataclass(frozen=True)
@@ -43,9 +54,10 @@ class StoredBooklet:
     pages: list[StoredPage]
 
     def taught(self, lessons: Lessons) -> Self:
-        """With the values that designs gave its stamps."""
-        pages = [StoredPage(page.id, with_lessons(page.report, page.id, lessons)) for page in self.pages]
-        return replace(self, pages=pages)
+        return replace(self, pages=[page.taught(lessons) for page in self.pages])
+
+    def for_rules(self) -> Booklet:
+        return Booklet({page.id: page.report for page in self.pages}, self.shares_bundle, self.cut_short)
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,8 @@ class StoredCase:
     id: int
     name: str
     state: CaseState
+    version: int
+    """A correction or a decision must name it, and is refused if the case has changed since."""
     created_at: datetime.datetime
     home: str | None
     """The home country that it was assessed for, or None for the Schengen area."""
@@ -60,13 +74,22 @@ class StoredCase:
     booklets: list[StoredBooklet]
     trips: list[Trip]
     findings: list[Finding]
-    exemptions: dict[int, Exemption]
-    """By the ids of their corrections."""
+    corrections: list[StoredCorrection]
+    decisions: list[StoredDecision]
     lessons: Lessons
 
     @property
     def pages(self) -> list[StoredPage]:
         return [page for booklet in self.booklets for page in booklet.pages]
+
+    @property
+    def decision(self) -> StoredDecision | None:
+        """The one that stands."""
+        return self.decisions[-1] if self.state == "decided" else None
+
+    @property
+    def exemptions(self) -> list[Exemption]:
+        return exemptions_in(self.corrections)
 
     def as_dict(self) -> dict[str, Any]:
         """The case in JSON's types, as `export` prints it."""
@@ -74,6 +97,7 @@ class StoredCase:
             "id": self.id,
             "name": self.name,
             "state": self.state,
+            "version": self.version,
             "created_at": self.created_at,
             "holder": self.holder,
             "pages": [
@@ -83,7 +107,9 @@ class StoredCase:
             ],
             "trips": self.trips,
             "findings": self.findings,
-            "exemptions": list(self.exemptions.values()),
+            "exemptions": self.exemptions,
+            "corrections": self.corrections,
+            "decision": self.decision,
         }
         return msgspec.json.decode(msgspec.json.encode(record), type=dict[str, Any])
 
@@ -92,6 +118,7 @@ class StoredCase:
         for stamp, printed in zip(page.report.stamps, report["stamps"], strict=True):
             lesson = self.lessons.get(Region(page.id, stamp.box))
             printed["taught"] = lesson and {"design": lesson.design, "values": list(lesson.values)}
+            printed["corrected"] = list(page.given.get(stamp.box, ()))
         return report
 
 
@@ -112,7 +139,13 @@ def export_cases(store: Store, *, case_id: int | None = None, batch_id: int | No
 
 
 def load_booklets(session: Session, case_ids: Sequence[int]) -> dict[int, list[StoredBooklet]]:
-    """Each case's booklets, with their pages as the stages read them."""
+    """Each case's booklets, with their pages as the stages read them and auditors corrected them."""
+    return _load_booklets(session, case_ids, load_corrections(session, case_ids))
+
+
+def _load_booklets(
+    session: Session, case_ids: Sequence[int], corrections: Mapping[int, Sequence[StoredCorrection]]
+) -> dict[int, list[StoredBooklet]]:
     booklet, leaf = tables.Booklet, tables.BookletPage
     rows = session.execute(
         select(
@@ -138,18 +171,11 @@ def load_booklets(session: Session, case_ids: Sequence[int]) -> dict[int, list[S
         if not booklets or booklets[-1].id != booklet_id:
             booklets.append(StoredBooklet(booklet_id, shares_bundle, cut_short, []))
         report = PageReport(name, number, error=error) if error else build_report(name, number, readings[page_id])
-        booklets[-1].pages.append(StoredPage(page_id, report))
-    return found
-
-
-def load_exemptions(session: Session, case_ids: Sequence[int]) -> dict[int, dict[int, Exemption]]:
-    """Each case's exemptions that were not withdrawn, by their ids."""
-    row = tables.Correction
-    query = select(row.case_id, row.id, row.value).order_by(row.id)
-    query = query.where(row.case_id.in_(case_ids), row.kind == EXEMPTION, row.withdrawn_at.is_(None))
-    found: dict[int, dict[int, Exemption]] = defaultdict(dict)
-    for case_id, exemption_id, value in session.execute(query):
-        found[case_id][exemption_id] = msgspec.convert(value, Exemption)
+        changes = (each.change for each in corrections[case_id])
+        shown, given = corrected(
+            report, (each for each in changes if isinstance(each, PageCorrection) and each.page == page_id)
+        )
+        booklets[-1].pages.append(StoredPage(page_id, shown, report, given))
     return found
 
 
@@ -158,28 +184,32 @@ def load_crossings(store: Store, case_id: int, home: str | None) -> list[Crossin
     with store.snapshot() as session:
         lessons = load_lessons(session, [case_id])[case_id]
         booklets = [booklet.taught(lessons) for booklet in load_booklets(session, [case_id])[case_id]]
-    return crossings_on({page.id: page.report for booklet in booklets for page in booklet.pages}, home)
+        proved = crossings_in(load_corrections(session, [case_id])[case_id], home)
+    return crossings_on({page.id: page.report for booklet in booklets for page in booklet.pages}, home) + proved
 
 
 def _load_cases(session: Session, rows: Sequence[tables.Case]) -> list[StoredCase]:
     ids = [row.id for row in rows]
-    booklets = load_booklets(session, ids)
+    corrections = load_corrections(session, ids)
+    booklets = _load_booklets(session, ids, corrections)
     lessons = load_lessons(session, ids)
     trips = _load_values(session, tables.Trip, ids, Trip)
     findings = _load_values(session, tables.Finding, ids, Finding)
-    exemptions = load_exemptions(session, ids)
+    decisions = load_decisions(session, ids)
     return [
         StoredCase(
             id=row.id,
             name=row.name,
             state=cast(CaseState, row.state),
+            version=row.version,
             created_at=row.created_at,
             home=row.home,
             holder=msgspec.convert(row.holder, Holder) if row.holder else None,
             booklets=[_seen_from(booklet.taught(lessons[row.id]), row.home) for booklet in booklets[row.id]],
             trips=trips[row.id],
             findings=findings[row.id],
-            exemptions=exemptions[row.id],
+            corrections=corrections[row.id],
+            decisions=decisions[row.id],
             lessons=lessons[row.id],
         )
         for row in rows
@@ -198,7 +228,7 @@ def _load_values(
 
 def _seen_from(booklet: StoredBooklet, home: str | None) -> StoredBooklet:
     pages = [
-        StoredPage(page.id, replace(page.report, stamps=tuple(seen_from(stamp, home) for stamp in page.report.stamps)))
+        replace(page, report=replace(page.report, stamps=tuple(seen_from(each, home) for each in page.report.stamps)))
         for page in booklet.pages
     ]
     return replace(booklet, pages=pages)

@@ -91,7 +91,7 @@ def _ungrouped_leaves(session: Session, bundle: Bundle) -> list[Leaf]:
 
 def _form_booklet(session: Session, bundle: Bundle, leaves: Sequence[Leaf], *, cut_short: bool) -> bool:
     """Returns False, having done nothing, if that must wait for the rest of the bundle."""
-    precedent = find_precedent(session, bundle, leaves)
+    precedent, kept = find_precedent(session, bundle, leaves)
     if precedent is None:
         booklet = Booklet(case_id=_case_for(session, bundle, leaves).id, cut_short=cut_short)
         _fill(session, booklet, bundle, leaves)
@@ -100,9 +100,9 @@ def _form_booklet(session: Session, bundle: Bundle, leaves: Sequence[Leaf], *, c
     else:
         booklet = precedent.booklet
         if precedent.relation == "superseded":
-            session.execute(delete(BookletPage).where(BookletPage.booklet_id == booklet.id))
+            session.execute(delete(BookletPage).where(BookletPage.booklet_id == booklet.id, ~BookletPage.moved))
             booklet.cut_short = cut_short
-            _fill(session, booklet, bundle, leaves)
+            _fill(session, booklet, bundle, kept)
 
     end = leaves[-1].position + 1
     placed = update(Placement).where(_between(bundle, bundle.grouped_count, end)).values(booklet_id=booklet.id)

@@ -143,7 +143,7 @@ def _append(session: Session, bundle_id: int, files: Sequence[_StoredFile], *, p
         ],
     )
     if new_count and bundle.pending_case_id is None:
-        session.add(pending := new_case(bundle.name))
+        session.add(pending := new_case(bundle.name, [bundle.batch_id]))
         session.flush()
         bundle.pending_case_id = pending.id
     bundle.page_count += len(pages)

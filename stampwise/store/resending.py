@@ -40,7 +40,17 @@ def key_page_id(leaves: Sequence[Leaf]) -> int:
     return min(leaves, key=lambda leaf: (not is_data_page(leaf.zone), leaf.error is not None)).page_id
 
 
-def find_precedent(session: Session, bundle: Bundle, leaves: Sequence[Leaf]) -> Precedent | None:
+def find_precedent(session: Session, bundle: Bundle, leaves: Sequence[Leaf]) -> tuple[Precedent | None, Sequence[Leaf]]:
+    """With the leaves that the booklet is to have. Pages that an auditor moved out of a precedent do not return."""
+    placed = select(BookletPage.page_id, BookletPage.booklet_id).where(BookletPage.moved)
+    moved = dict(session.execute(placed.where(BookletPage.page_id.in_(leaf.page_id for leaf in leaves))).all())
+    if not (unmoved := [leaf for leaf in leaves if leaf.page_id not in moved]):
+        return Precedent(session.get_one(Booklet, moved[leaves[0].page_id]), "repeated"), leaves
+    precedent = _precedent(session, bundle, unmoved)
+    return precedent, unmoved if precedent else leaves
+
+
+def _precedent(session: Session, bundle: Bundle, leaves: Sequence[Leaf]) -> Precedent | None:
     readable = {leaf.page_id for leaf in leaves if leaf.error is None}
     sent = [(leaf.page_id, leaf.error) for leaf in leaves]
     related = _pages_of(session, readable or {key_page_id(leaves)})
@@ -68,7 +78,7 @@ def find_precedent(session: Session, bundle: Bundle, leaves: Sequence[Leaf]) -> 
 def _pages_of(session: Session, key_page_ids: set[int]) -> dict[Booklet, list[BookletPage]]:
     pages = defaultdict(list)
     query = select(Booklet, BookletPage).join(BookletPage).where(Booklet.key_page_id.in_(key_page_ids))
-    query = query.order_by(Booklet.id, BookletPage.position)
+    query = query.where(~BookletPage.moved).order_by(Booklet.id, BookletPage.position)
     for booklet, page in session.execute(query):
         pages[booklet].append(page)
     return pages

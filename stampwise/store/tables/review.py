@@ -2,10 +2,16 @@
 
 import datetime
 
-from sqlalchemy import ForeignKey, Index, text
+from sqlalchemy import BigInteger, ForeignKey, Index, Text, text
+from sqlalchemy.dialects.postgresql import ARRAY, TSVECTOR
 from sqlalchemy.orm import Mapped, mapped_column
 
 from .base import Base, Counter, Flag, Id, Json, Now
+
+
+def _inverted(table: str, column: str) -> Index:
+    """Without the list of pending entries, which every query would have to read through."""
+    return Index(f"{table}_{column}_idx", column, postgresql_using="gin", postgresql_with={"fastupdate": "off"})
 
 
 class Case(Base):
@@ -14,6 +20,10 @@ class Case(Base):
         Index("cases_queue_idx", "rank", "id"),
         Index("cases_state_idx", "state", "rank", "id"),
         Index("cases_due_idx", "id", postgresql_where=text("due")),
+        Index("cases_verdict_idx", "verdict", "rank", "id", postgresql_where=text("verdict IS NOT NULL")),
+        _inverted("cases", "batch_ids"),
+        _inverted("cases", "finding_codes"),
+        _inverted("cases", "countries"),
     )
 
     id: Mapped[Id]
@@ -33,10 +43,27 @@ class Case(Base):
     holder_name: Mapped[str | None] = mapped_column(index=True)
     nationality: Mapped[str | None] = mapped_column(index=True)
     page_count: Mapped[Counter]
+    verdict: Mapped[str | None]
+    """That of the decision that stands."""
+    batch_ids: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
+    """The batches that made it, or sent its files again."""
+    finding_codes: Mapped[list[str]] = mapped_column(ARRAY(Text), server_default="{}")
+    countries: Mapped[list[str]] = mapped_column(ARRAY(Text), server_default="{}")
+    """Those that its trips name."""
     claimed_by: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     claimed_until: Mapped[datetime.datetime | None]
     created_at: Mapped[Now] = mapped_column(index=True)
     assessed_at: Mapped[datetime.datetime | None]
+
+
+class SearchKeys(Base):
+    """The spellings under which a case is found. Apart from its row, which filters read through and so stays short."""
+
+    __tablename__ = "search_keys"
+    __table_args__ = (_inverted("search_keys", "terms"),)
+
+    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id", ondelete="CASCADE"), primary_key=True)
+    terms: Mapped[str] = mapped_column(TSVECTOR)
 
 
 class Booklet(Base):
@@ -68,6 +95,8 @@ class BookletPage(Base):
 
     A later success does not clear this, because the page could then prove to be a stranger's data page.
     """
+    moved: Mapped[Flag]
+    """An auditor put it here, and here it stays when its files are sent again."""
 
 
 class Trip(Base):
@@ -104,9 +133,9 @@ class Correction(Base):
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id", ondelete="CASCADE"), index=True)
     page_id: Mapped[int | None] = mapped_column(ForeignKey("pages.id", ondelete="CASCADE"), index=True)
     """Null for what is on no page, such as an exemption or a crossing that a ticket proves."""
-    box: Mapped[Json | None]
     kind: Mapped[str]
     value: Mapped[Json]
+    """The whole correction. See `stampwise.corrections`."""
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[Now]
     withdrawn_at: Mapped[datetime.datetime | None]
@@ -123,3 +152,4 @@ class Decision(Base):
     """The suspicions that the auditor saw. Any other one reopens the case."""
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[Now]
+    withdrawn_at: Mapped[datetime.datetime | None]
