@@ -7,20 +7,20 @@ from functools import cache
 from typing import cast, get_args
 
 from ..geometry import Box, Image
-from ..lexicon import Shape, date_order, direction_by_shape, stamps_entries_only, terms
+from ..lexicon import Shape, countries_that_stamp, date_order, direction_by_shape, stamps_entries_only, terms
 from ..networks.vocabulary import SCHENGEN_LETTERS
 from ..readings import Category, Direction, Kind, Mode, Stamp
 from ..travel.schengen import MEMBER_SINCE, is_member
 from .anatomy import Anatomy
 from .crossing_date import Dates
-from .dates import DateLine
+from .dates import DateLine, DateReading
 from .meaning import posterior, sure, weight
 from .ring import read_country
 from .words import Words
 
 _SURE_COUNTRY = 0.8
 _SURE = 0.88
-_SURE_FOREIGN_DATE = 0.95
+_SURE_DIRECTION = 0.8
 _SURE_DETAIL = 0.97
 _PERHAPS_SCHENGEN = 0.05
 _ILLEGIBLE_RING = 0.05
@@ -29,6 +29,8 @@ _MISSING_PART = 0.1
 _OLD_DESIGN = 0.005
 """The area's members stamp in other layouts this much more rarely than other countries do."""
 _MOST_AGAINST_LETTERS = 5
+_LANGUAGE = 3.5
+"""The most weight that a word has for the countries that speak its language."""
 _HABIT = 4
 """The weight of a country's habit, such as a triangle for exits."""
 
@@ -68,7 +70,10 @@ class _Reader:
 
     def countries(self) -> dict[str, float]:
         most = _MOST_AGAINST_LETTERS if self.layout > 0.5 else math.inf
-        return posterior(self._priors, ((seen.term.country, weight(seen, most)) for seen in self.words.sightings))
+        clues = [(seen.term.country, weight(seen, most)) for seen in self.words.sightings]
+        for seen in self.words.sightings:
+            clues += [(country, weight(seen, _LANGUAGE)) for country in countries_that_stamp(seen.term.text)]
+        return posterior(self._priors, clues)
 
     def direction(self, country: str | None, *, until: bool = False) -> Direction | None:
         anatomy = self.anatomy
@@ -86,7 +91,7 @@ class _Reader:
         clues += [("entry", _HABIT * (until + stamps_entries_only(country) + anatomy.family["sticker"]))]
         for shape, probability in anatomy.shape.items() if country else ():
             clues += [(direction_by_shape(country or "", cast("Shape", shape)), _HABIT * probability)]
-        return sure(posterior(dict.fromkeys(arrow, 0.5), clues), _SURE)
+        return sure(posterior(dict.fromkeys(arrow, 0.5), clues), _SURE_DIRECTION)
 
     def place(self, country: str | None) -> str | None:
         places = (seen for seen in self.words.sightings if seen.term.name and seen.term.country == country)
@@ -110,7 +115,10 @@ def _category(countries: dict[str, float], direction: Direction | None, day: dat
     return direction if inside > _SURE_COUNTRY else "foreign" if inside < 0.3 else None
 
 
-def read_border_stamp(image: Image, box: Box, anatomy: Anatomy, words: Words, date_line: DateLine) -> Stamp:
+def read_border_stamp(
+    image: Image, box: Box, anatomy: Anatomy, words: Words, date_line: DateLine
+) -> tuple[Stamp, DateReading | None]:
+    """With the reading of a foreign stamp's date, which the page's other dates have yet to bear out."""
     reader = _Reader(image, anatomy, words, date_line)
     dates = Dates(image, date_line, words)
     country = sure(reader.countries(), _SURE_COUNTRY)
@@ -121,11 +129,11 @@ def read_border_stamp(image: Image, box: Box, anatomy: Anatomy, words: Words, da
     coded = reader.is_coded(country)
     reading, until = dates.crossing("coded" if coded else date_order(country))
     direction = reader.direction(country, until=until)
-    dated = reading if reading and reading.confidence >= (_SURE if coded else _SURE_FOREIGN_DATE) else None
+    dated = reading if coded and reading and reading.confidence >= _SURE else None
     kind = reader.kind()
     if anatomy.family["office"] > 0.5 and not direction:
         kind = "other"
-    return Stamp(
+    stamp = Stamp(
         box,
         kind,
         _category(countries, direction, reading.date if reading else datetime.date.today()),
@@ -136,3 +144,4 @@ def read_border_stamp(image: Image, box: Box, anatomy: Anatomy, words: Words, da
         place=reader.place(country),
         code=dated.code if dated and reader.layout > 0.5 else None,
     )
+    return stamp, None if coded else reading

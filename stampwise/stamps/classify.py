@@ -8,7 +8,8 @@ from ..networks import Floats
 from ..readings import Stamp, StampRegion
 from .anatomy import Anatomy, examine, look
 from .border import read_border_stamp
-from .dates import DateLine
+from .company import dated
+from .dates import DateLine, DateReading
 from .extent import extent
 from .signatures import sign
 from .words import Words
@@ -34,17 +35,18 @@ def _upright(image: Image, anatomy: Anatomy) -> tuple[Anatomy, Words, DateLine]:
     return turned, Words(image, turned.lines), flipped
 
 
-def _read(image: Image, anatomy: Anatomy, box: Box, outline: Floats) -> Stamp:
-    stamp, office = Stamp(box, "other", "foreign"), anatomy.family["office"]
+def _read(image: Image, anatomy: Anatomy, box: Box, outline: Floats) -> tuple[Stamp, DateReading | None]:
+    stamp, reading, office = Stamp(box, "other", "foreign"), None, anatomy.family["office"]
     if office < _SURELY_OFFICE:
         anatomy, words, date_line = _upright(image, anatomy)
-        stamp = read_border_stamp(image, box, anatomy, words, date_line)
-    return replace(
+        stamp, reading = read_border_stamp(image, box, anatomy, words, date_line)
+    stamp = replace(
         stamp,
         sticker=anatomy.family["sticker"] > _PERHAPS_A_STICKER,
         frame=Frame.around(outline, anatomy.upright),
         signature=sign(image, outline, anatomy.gist, bordered=office < 0.5) if stamp.category == "foreign" else None,
     )
+    return stamp, reading
 
 
 def _is_same(box: Box, other: Box) -> bool:
@@ -57,11 +59,11 @@ def classify(image: Image, regions: tuple[StampRegion, ...]) -> list[Stamp]:
     """Leaves out the candidates that a closer look shows to be no stamp, or one that was found already."""
     looks = [(region, examine(image, region.box, region.angle)) for region in regions]
     scored = [(region.score * math.sqrt(1 - anatomy.family["nothing"]), region, anatomy) for region, anatomy in looks]
-    stamps: list[Stamp] = []
+    stamps: list[tuple[Stamp, DateReading | None]] = []
     for score, region, anatomy in sorted(scored, key=lambda entry: -entry[0]):
         if score < _LEAST_SCORE:
             break
         box, outline = extent(image, region.box, anatomy)
-        if box.area and not any(_is_same(box, surer.box) for surer in stamps):
+        if box.area and not any(_is_same(box, surer.box) for surer, _ in stamps):
             stamps.append(_read(image, anatomy, box, outline))
-    return stamps
+    return dated(stamps)

@@ -36,9 +36,17 @@ _SURE_CODE = 0.9
 
 @dataclass(frozen=True)
 class DateReading:
-    date: datetime.date
-    confidence: float
+    shares: dict[datetime.date, float]
+    """Each date's probability. What they lack of 1 is the chance that the line says none of them."""
     code: str | None = None
+
+    @property
+    def date(self) -> datetime.date:
+        return max(self.shares, key=self.shares.__getitem__)
+
+    @property
+    def confidence(self) -> float:
+        return self.shares[self.date]
 
 
 @dataclass(frozen=True)
@@ -105,9 +113,9 @@ class DateLine:
         odds = {date: math.exp(self._log_odds(date, seen)) for date in sorted(candidates)}
         if not odds:
             return None
-        date = max(odds, key=odds.__getitem__)
-        no_date = math.exp(_FOR_NO_DATE[any(reader == "general" for reader, _ in seen)])
-        return DateReading(date, odds[date] / (sum(odds.values()) + no_date), self._code(date))
+        total = sum(odds.values()) + math.exp(_FOR_NO_DATE[any(reader == "general" for reader, _ in seen)])
+        code = self._code(max(odds, key=odds.__getitem__))
+        return DateReading({date: share / total for date, share in odds.items()}, code)
 
     @property
     def confidence(self) -> float:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from stampwise.lexicon import Term, terms
+from stampwise.lexicon import Term, countries_that_stamp, terms
 from stampwise.networks.vocabulary import UNKNOWN_WORD, spell
 
 from . import lettering
@@ -55,9 +55,12 @@ class Wording:
         self.said: list[Term] = []
         self._unsaid = [term for kind, share in _KEY_SHARES.items() if chance(share) and (term := self._key(kind))]
 
+    def _speaks(self, term: Term) -> bool:
+        return self.country in (countries_that_stamp(term.text) or {self.country})
+
     def _key(self, kind: str) -> Term | None:
         options = _terms().get((kind, self.country), []) + (_terms()[kind, None] if kind == "direction" else [])
-        fitting = [term for term in options if term.direction in (None, self.direction)]
+        fitting = [term for term in options if term.direction in (None, self.direction) and self._speaks(term)]
         return pick(fitting) if fitting else None
 
     def line(self, length: float, *, full: bool = False) -> Words:
