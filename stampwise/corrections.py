@@ -13,6 +13,7 @@ from msgspec import Struct
 from .geometry import Box
 from .mrz import Zone, parse_mrz
 from .mrz.countries import COUNTRIES
+from .printed.expected import with_print
 from .readings import Category, Direction, Kind, Mode, Stamp
 from .report import NO_PAGE, PageReport
 from .travel import Crossing, Exemption, crossing_of
@@ -201,6 +202,8 @@ def _with_zone(report: PageReport, box: Box, lines: Sequence[str] | None) -> Pag
     """With no lines, the zone goes. The main zone is one that can be read, and a data page's before a visa's."""
     old = found_at(box, report.zones)
     new = Zone.from_lines(lines, box=old.box if old else box, certain=True) if lines else None
+    if new and old:
+        new = with_print(replace(new, frame=old.frame), old.printed)
     zones = sorted(_swapped(report.zones, old, new), key=lambda zone: (not zone.lines, zone.is_visa))
     return replace(report, mrz=next(iter(zones), None), other_zones=tuple(zones[1:]))
 

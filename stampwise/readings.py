@@ -11,6 +11,7 @@ Category = Literal["entry", "exit", "foreign"]
 Kind = Literal["crossing", "refused", "annulled", "other"]
 Mode = Literal["air", "sea", "road", "rail"]
 Authenticity = Literal["ink", "copy", "undetermined"]
+PrintedField = Literal["document_number", "surname", "birth_date", "expiry_date"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,16 @@ class ZoneRegion:
 @dataclass(frozen=True)
 class Portrait:
     box: Box
+
+
+@dataclass(frozen=True)
+class PrintedValue:
+    """Where a data page prints a field of its zone."""
+
+    field: PrintedField
+    box: Box
+    differs: str | None = None
+    """What is printed there, if that is surely not what the zone says."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 """The stages that a decoded page goes through. `inspect` and the Celery chain both call these."""
 
+from dataclasses import replace
+
 from . import networks
 from .authenticity import verify
 from .geometry import Image
 from .mrz import Zone
 from .mrz.read import read_zones
+from .printed.compare import compare
 from .readings import Layout, Stamp
 from .segment import find_layout, zone_layouts
 from .stamps.classify import classify
@@ -24,14 +27,14 @@ def verify_stamps(image: Image, stamps: tuple[Stamp, ...]) -> tuple[Stamp, ...]:
 
 
 def read_mrz(image: Image, layout: Layout) -> tuple[Zone, ...]:
-    """The main zone first."""
-    return read_zones(image, layout.zones)
+    """The main zone first. A data page's is compared with the print above it."""
+    return tuple(replace(zone, printed=compare(image, zone)) for zone in read_zones(image, layout.zones))
 
 
 def read_mrz_alone(image: Image) -> tuple[Layout, tuple[Zone, ...]]:
     """Without the stamps to find, a glance at the page is enough for most zones."""
     for layout in zone_layouts(image):
-        if (zones := read_mrz(image, layout)) and all(zone.certain for zone in zones):
+        if (zones := read_zones(image, layout.zones)) and all(zone.certain for zone in zones):
             break
     return layout, zones
 

@@ -9,7 +9,7 @@ EXPECTED = {
     "TESKERVANE": ("flagged", ["overstay"], [("2021-09-04", "2021-09-19", 16), ("2023-03-02", "2023-07-11", 132)]),
     "OLLENDRIA": ("incomplete", ["missing-exit"], [("2022-05-06", None, None), ("2022-06-14", "2022-06-25", 12)]),
     "BRUNNAQUEL": ("flagged", ["copied-stamp"], [("2021-10-01", "2021-10-16", 16), ("2023-05-19", "2023-06-03", 16)]),
-    "HAVRISKOLD": ("flagged", ["mrz-check-failed"], [("2019-08-22", "2019-09-05", 15)]),
+    "HAVRISKOLD": ("flagged", ["mrz-check-failed", "mrz-differs-from-print"], [("2019-08-22", "2019-09-05", 15)]),
 }
 
 

@@ -62,6 +62,9 @@ def _describe_zone(zone: Zone | None) -> Iterator[str]:
     if zone.expiry_date:
         document += f"; expires {zone.expiry_date}"
     yield from (f"         {line}" for line in (*zone.lines, holder, document))
+    for value in zone.printed:
+        if value.differs:
+            yield click.style(f"         {value.field.replace('_', ' ')} is printed as {value.differs}", fg="red")
 
 
 def _describe_stamp(stamp: Stamp) -> str:

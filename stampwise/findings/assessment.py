@@ -17,6 +17,7 @@ RULES: tuple[Callable[[Case], Iterable[Finding]], ...] = (
     intake.no_data_page,
     intake.ownership_unsure,
     document.mrz_check_failed,
+    document.mrz_differs_from_print,
     document.unsure_data_page,
     stamps.copied_stamp,
     stamps.date_outside_validity,

@@ -9,6 +9,7 @@ from .finding import Finding
 
 _WORDS = {
     "document_number": "the document number",
+    "surname": "the surname",
     "birth_date": "the date of birth",
     "expiry_date": "the expiry date",
     "optional_data": "the personal number",
@@ -21,6 +22,22 @@ def mrz_check_failed(case: Case) -> Iterator[Finding]:
         if zone.certain and not zone.valid:
             message = f"The {'visa' if zone.is_visa else 'data page'}'s MRZ is clearly printed, but {_faults(zone)}."
             yield Finding.of("mrz-check-failed", message, [region], about=region.page)
+
+
+def mrz_differs_from_print(case: Case) -> Iterator[Finding]:
+    """One finding for a data page, however often it was scanned and whichever scan shows the difference."""
+    seen = set()
+    for page, report in case.pages.items():
+        for zone in report.zones:
+            if (differing := [value for value in zone.printed if value.differs]) and zone.lines not in seen:
+                seen.add(zone.lines)
+                differences = "; ".join(
+                    f"{_WORDS[value.field]} is {getattr(zone, value.field)} in the MRZ and {value.differs} in print"
+                    for value in differing
+                )
+                evidence = [Region(page, each.box) for each in (*differing, zone)]
+                message = f"The data page contradicts itself: {differences}."
+                yield Finding.of("mrz-differs-from-print", message, evidence, about=page)
 
 
 def unsure_data_page(case: Case) -> Iterator[Finding]:

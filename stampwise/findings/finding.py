@@ -7,7 +7,9 @@ from typing import Literal, Self, get_args
 
 from ..report import NO_PAGE, Region
 
-Suspicion = Literal["mrz-check-failed", "copied-stamp", "date-outside-validity", "overstay", "entry-refused"]
+Suspicion = Literal[
+    "mrz-check-failed", "mrz-differs-from-print", "copied-stamp", "date-outside-validity", "overstay", "entry-refused"
+]
 Gap = Literal[
     "unreadable-file",
     "no-data-page",

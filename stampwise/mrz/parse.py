@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from ..geometry import Box, Frame
+from ..readings import PrintedValue
 from . import dates
 from .countries import country_code
 from .dates import ZoneDate
@@ -55,8 +56,10 @@ class Zone(Mrz):
     """By line and column, the probability that the character is read as it is printed."""
     reason: str | None = None
     """Why it cannot be read, in words for an auditor."""
+    printed: tuple[PrintedValue, ...] = ()
+    """Those of its fields that were found on the page above it."""
     frame: Frame | None = field(default=None, compare=False)
-    """The upright rectangle round its lines, for finding the printed page above it. Neither stored nor printed."""
+    """The upright rectangle round its lines, for showing it and finding the printed page above it. Not printed."""
 
     @property
     def unsure(self) -> tuple[tuple[int, int], ...]:

@@ -16,7 +16,7 @@ from .tables import Reading, Stage
 
 Readings = Mapping[Stage, Any]
 
-_SEEN_OF_A_ZONE = ("lines", "box", "certain", "confidences", "reason")
+_SEEN_OF_A_ZONE = ("lines", "box", "certain", "confidences", "reason", "printed", "frame")
 
 
 def size_to_json(width: int, height: int) -> Any:
