@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_type_hints
 
 import msgspec
 from sqlalchemy import select
@@ -12,11 +12,15 @@ from sqlalchemy.orm import Session
 from ..mrz import Zone, parse_mrz
 from ..readings import Layout, Stamp
 from ..report import PageReport
-from .tables import Reading, Stage
+from .tables import Page, PageState, Reading, Stage
 
 Readings = Mapping[Stage, Any]
 
+WITH_ZONES = (Reading.page_id == Page.id) & (Reading.stage == int(Stage.READ_MRZ))
+
 _SEEN_OF_A_ZONE = ("lines", "box", "certain", "confidences", "reason", "printed", "frame")
+_TYPES = get_type_hints(Zone)
+"""Converted one by one, since msgspec refuses a whole zone for its dates, which may be text."""
 
 
 def size_to_json(width: int, height: int) -> Any:
@@ -38,7 +42,8 @@ def zones_to_json(zones: Sequence[Zone]) -> Any:
 
 def zones_from_json(value: Any) -> tuple[Zone, ...]:
     """The main zone first."""
-    return tuple(_parsed(zone) if zone.lines else zone for zone in msgspec.convert(value or (), tuple[Zone, ...]))
+    seen = (Zone(**{name: msgspec.convert(zone[name], _TYPES[name]) for name in zone}) for zone in value or ())
+    return tuple(_parsed(zone) if zone.lines else zone for zone in seen)
 
 
 def _parsed(seen: Zone) -> Zone:
@@ -54,6 +59,13 @@ def load_readings(session: Session, page_ids: Collection[int]) -> dict[int, Read
     for page_id, stage, value in session.execute(query):
         found[page_id][Stage(stage)] = value
     return {page_id: found[page_id] for page_id in page_ids}
+
+
+def load_zones(session: Session, page_ids: Collection[int]) -> dict[int, Zone | None]:
+    """The main zone of each of these pages that has finished."""
+    query = select(Page.id, Reading.value).outerjoin(Reading, WITH_ZONES)
+    finished = query.where(Page.id.in_(page_ids), Page.state.in_([PageState.DONE, PageState.FAILED]))
+    return {page_id: next(iter(zones_from_json(value)), None) for page_id, value in session.execute(finished)}
 
 
 def build_report(file_name: str, number: int | None, readings: Readings) -> PageReport:
