@@ -10,17 +10,22 @@ from stampwise.store import connect
 from . import (
     access,
     accounts,
+    api,
     batches,
     cases,
     designs,
+    erasure,
     errors,
-   
+    exports,
+    overview,
     people,
     profile,
+    review,
     security,
     throttle,
     trail,
     uploads,
+    watchlists,
     wording,
 )
 from .context import BoxConverter
@@ -37,9 +42,11 @@ def create_app(settings: Settings) -> Flask:
     access.init_app(app)
     throttle.init_app(app)
     security.init_app(app, store)
-    for area in (accounts, profile, people, trail):
+    for area in (accounts, profile, people, trail, erasure, overview):
         app.register_blueprint(area.blueprint)
-    for area in (errors, wording, cases, designs, batches, uploads):
+    for area in (errors, wording, cases, review, designs, watchlists, batches, uploads):
+        app.register_blueprint(area.blueprint)
+    for area in (exports, api):
         app.register_blueprint(area.blueprint)
 
     @app.get("/healthz")

@@ -49,8 +49,11 @@ def upgrade() -> None:
         "watchlists",
         _id(),
         sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("edition_digest", sa.Text(), nullable=False),
+        sa.Column("edition", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("entry_count", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("datasets", JSONB),
         _now("imported_at"),
+        sa.Column("swept_to", sa.BigInteger()),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("name"),
     )
@@ -75,6 +78,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("token_digest"),
     )
     op.create_index("api_tokens_user_id_idx", "api_tokens", ["user_id"])
+    op.create_table(
+        "backlog_samples",
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("pages", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("at"),
+    )
     op.create_table(
         "batches",
         _id(),
@@ -163,6 +172,7 @@ def upgrade() -> None:
     op.create_index(
         "pages_finished_at_idx", "pages", ["finished_at"], postgresql_where=sa.text("finished_at IS NOT NULL")
     )
+    op.create_index("pages_failed_idx", "pages", ["id"], postgresql_where=sa.text("state = 'failed'"))
     op.create_index("pages_fresh_idx", "pages", ["id"], postgresql_where=sa.text("fresh"))
     op.create_index(
         "pages_queued_idx",
@@ -191,7 +201,8 @@ def upgrade() -> None:
         _id(),
         sa.Column("watchlist_id", sa.BigInteger(), nullable=False),
         sa.Column("value", JSONB, nullable=False),
-        sa.Column("match_keys", ARRAY(sa.Text()), nullable=False),
+        sa.Column("match_keys", ARRAY(sa.BigInteger()), nullable=False),
+        sa.Column("photo", sa.LargeBinary()),
         sa.ForeignKeyConstraint(["watchlist_id"], ["watchlists.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -290,18 +301,47 @@ def upgrade() -> None:
     )
     op.create_index("designs_page_id_idx", "designs", ["page_id"])
     op.create_table(
+        "documents",
+        _id(),
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("page_id", sa.BigInteger(), nullable=False),
+        sa.Column("zone", JSONB, nullable=False),
+        sa.Column("portrait", JSONB),
+        sa.Column("document_key", sa.Text()),
+        sa.Column("person_key", sa.Text()),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    for column in ("case_id", "page_id", "document_key", "person_key"):
+        op.create_index(f"documents_{column}_idx", "documents", [column])
+    op.create_table(
         "face_templates",
         _id(),
         sa.Column("page_id", sa.BigInteger()),
         sa.Column("entry_id", sa.BigInteger()),
-        sa.Column("vector", sa.LargeBinary(), nullable=False),
-        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), server_default="pending", nullable=False),
+        sa.Column("vector", sa.LargeBinary()),
         sa.ForeignKeyConstraint(["entry_id"], ["watchlist_entries.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("entry_id"),
+        sa.UniqueConstraint("page_id"),
     )
-    op.create_index("face_templates_entry_id_idx", "face_templates", ["entry_id"])
-    op.create_index("face_templates_page_id_idx", "face_templates", ["page_id"])
+    op.create_index(
+        "face_templates_pending_idx", "face_templates", ["id"], postgresql_where=sa.text("state = 'pending'")
+    )
+    op.create_table(
+        "face_matches",
+        sa.Column("template_id", sa.BigInteger(), nullable=False),
+        sa.Column("other_id", sa.BigInteger(), nullable=False),
+        sa.Column("distance", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["other_id"], ["face_templates.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["template_id"], ["face_templates.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("template_id", "other_id"),
+    )
+    op.create_index("face_matches_distance_idx", "face_matches", ["distance"])
+    op.create_index("face_matches_other_id_idx", "face_matches", ["other_id"])
     op.create_table(
         "findings",
         sa.Column("case_id", sa.BigInteger(), nullable=False),

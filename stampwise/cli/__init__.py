@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+import warnings
 from pathlib import Path
 from typing import Any, Literal
 
@@ -35,6 +36,7 @@ def main() -> None:
     when some input could not be read and the rest was done; 2 for wrong usage or settings.
     """
     logging.basicConfig(format="%(message)s")
+    warnings.filterwarnings("ignore", module="PIL")  # what matters of a damaged file is said with its name
     # Both stop a command in good order, even where a script that starts it in the background has it ignore SIGINT.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
@@ -83,15 +85,36 @@ def inspect(
 @main.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--no-wait", is_flag=True, help="Only store the pages and queue them.")
-def audit(paths: tuple[str, ...], no_wait: bool) -> None:
+@click.option("--watch", is_flag=True, help="Keep taking new files from these folders, until stopped.")
+def audit(paths: tuple[str, ...], no_wait: bool, watch: bool) -> None:
     """Store passports as cases, read them and print a summary.
 
     A PATH is an image, a PDF, a ZIP or a folder. Give each passport a folder or a multi-page file of its own, or scan
     each data page ahead of its passport's other pages. Sending the same files again makes no second case.
     """
-    from .audit import audit_paths
+    if watch:
+        from .watch import watch_folders
 
-    sys.exit(audit_paths(paths, wait=not no_wait))
+        watch_folders(paths, wait=not no_wait)
+    else:
+        from .audit import audit_paths
+
+        sys.exit(audit_paths(paths, wait=not no_wait))
+
+
+@main.command()
+@click.option("--case", "case_id", metavar="ID", type=click.IntRange(0, LARGEST_ID), help="Only this case.")
+@click.option("--batch", "batch_id", metavar="ID", type=click.IntRange(0, LARGEST_ID), help="Only this batch's cases.")
+@click.option("--all", "everything", is_flag=True, help="Also the pages that the installed models have read.")
+@click.option("--no-wait", is_flag=True, help="Only queue the pages.")
+def reprocess(case_id: int | None, batch_id: int | None, everything: bool, no_wait: bool) -> None:
+    """Read stored pages again that other models have read.
+
+    Their cases are assessed again, and corrections and decisions stay. New pages go first.
+    """
+    from .reprocess import reprocess_pages
+
+    sys.exit(reprocess_pages(case_id=case_id, batch_id=batch_id, everything=everything, wait=not no_wait))
 
 
 @main.command()
@@ -122,7 +145,12 @@ def worker() -> None:
 
 @main.command()
 @click.option(
-    "--format", type=click.Choice(["jsonl"]), default="jsonl", expose_value=False, help="One line of JSON a case."
+    "--format", type=click.Choice(["jsonl", "csv", "xlsx"]), help="[default: by the suffix of --output, or else jsonl]"
+)
+@click.option(
+    "--table",
+    type=click.Choice(["cases", "stamps", "trips", "findings"]),
+    help="What each row is.  [default: cases, and in xlsx a sheet for each]",
 )
 @click.option("--case", "case_id", metavar="ID", type=click.IntRange(0, LARGEST_ID), help="Only this case.")
 @click.option("--batch", "batch_id", metavar="ID", type=click.IntRange(0, LARGEST_ID), help="Only this batch's cases.")
@@ -132,11 +160,14 @@ def worker() -> None:
     default="-",
     help="Write to this file instead of standard output.",
 )
-def export(case_id: int | None, batch_id: int | None, output: str) -> None:
-    """Print cases with their pages, trips and findings."""
-    from .export import export_jsonl
+def export(**options: Any) -> None:
+    """Print cases, or their stamps, trips or findings.
 
-    export_jsonl(case_id=case_id, batch_id=batch_id, output=output)
+    In JSON Lines, a case's line holds all of these.
+    """
+    from .export import export_file
+
+    export_file(**options)
 
 
 @main.command()
@@ -187,3 +218,94 @@ def account_reset(name: str) -> None:
     from .accounts import reset_account
 
     reset_account(name)
+
+
+@main.command()
+@click.argument("case_ids", metavar="CASE...", nargs=-1, required=True, type=click.IntRange(0, LARGEST_ID))
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def erase(case_ids: tuple[int, ...], yes: bool) -> None:
+    """Erase cases with their files and all personal data, for good.
+
+    CASE is a case's number. A file that another case uses stays, and the trail keeps the fact of the erasure.
+    """
+    from .erase import erase_cases
+
+    sys.exit(erase_cases(case_ids, ask=not yes))
+
+
+@main.group()
+def watchlist() -> None:
+    """Import, list and remove the lists that holders are screened against."""
+
+
+@watchlist.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--name", help="The list's name. A list of that name is replaced.  [default: the file's name]")
+@click.option(
+    "--dates",
+    type=click.Choice(["day-first", "month-first", "year-first"]),
+    help="How a date such as 03/04/1980 is meant.  [default: as the column's other dates show]",
+)
+def watchlist_import(
+    file: Path, name: str | None, dates: Literal["day-first", "month-first", "year-first"] | None
+) -> None:
+    """Import a list, and screen the stored cases against it.
+
+    FILE is a CSV or xlsx file with columns such as surname, given names, birth date, document number, issuer and
+    reason, or OpenSanctions' targets.simple.csv.
+    """
+    from .screening import import_watchlist
+
+    sys.exit(import_watchlist(file, name=name, order=dates))
+
+
+@watchlist.command("list")
+def watchlist_list() -> None:
+    """Print each list's name, edition, size and number of matching cases."""
+    from .screening import print_watchlists
+
+    print_watchlists()
+
+
+@watchlist.command("remove")
+@click.argument("name")
+def watchlist_remove(name: str) -> None:
+    """Remove a list and its findings."""
+    from .screening import remove_watchlist
+
+    remove_watchlist(name)
+
+
+@main.group()
+def portraits() -> None:
+    """Turn the comparison of portraits on or off. It stores biometric data, and is off at first."""
+
+
+@portraits.command("on")
+@click.option(
+    "--models",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of face models.  [default: YuNet and SFace, from the Hugging Face hub]",
+)
+def portraits_on(models: Path | None) -> None:
+    """Make a template of every stored portrait and watchlist photo, and of all that follow."""
+    from .screening import turn_on_portraits
+
+    turn_on_portraits(models)
+
+
+@portraits.command("off")
+def portraits_off() -> None:
+    """Delete every face template, and the findings that came from them."""
+    from .screening import turn_off_portraits
+
+    turn_off_portraits()
+
+
+@portraits.command("status")
+def portraits_status() -> None:
+    """Say whether portraits are compared, and how many are stored."""
+    from .screening import print_portraits
+
+    print_portraits()

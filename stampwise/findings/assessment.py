@@ -6,19 +6,26 @@ from typing import Literal
 
 from ..report import Region
 from ..travel import Crossing, Exemption, Trip
-from . import document, intake, stamps, travel, unread
+from . import document, intake, screening, stamps, travel, unread
 from .case import Booklet, Case
+from .comparisons import Comparisons
 from .finding import Finding
 
 State = Literal["clear", "incomplete", "flagged"]
 
 RULES: tuple[Callable[[Case], Iterable[Finding]], ...] = (
+    screening.watchlist_match,
     intake.unreadable_file,
     intake.no_data_page,
     intake.ownership_unsure,
     document.mrz_check_failed,
     document.mrz_differs_from_print,
     document.unsure_data_page,
+    screening.visa_holder_differs,
+    screening.number_shared_by_holders,
+    screening.portrait_match,
+    screening.portrait_differs,
+    screening.uncompared_portrait,
     stamps.copied_stamp,
     stamps.date_outside_validity,
     unread.unread_stamp,
@@ -64,9 +71,16 @@ def assess(
     home: str | None = None,
     exemptions: Sequence[Exemption] = (),
     proved: Sequence[Crossing] = (),
+    comparisons: Comparisons | None = None,
 ) -> Assessment:
     """Judge one holder's booklets. `home` is a country's code, or None for the Schengen area."""
-    case = Case([booklet for booklet in booklets if booklet.pages], home, exemptions, proved_crossings=proved)
+    case = Case(
+        [booklet for booklet in booklets if booklet.pages],
+        home,
+        exemptions,
+        proved_crossings=proved,
+        comparisons=comparisons or Comparisons(),
+    )
     unique = {finding.fingerprint: finding for rule in RULES for finding in rule(case)}
     findings = tuple(sorted(unique.values(), key=lambda finding: not finding.is_suspicion))
     state: State = "clear" if not findings else "flagged" if findings[0].is_suspicion else "incomplete"

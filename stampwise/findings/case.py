@@ -8,8 +8,10 @@ from functools import cached_property
 from ..mrz import Zone
 from ..pages.booklets import data_zone
 from ..report import PageReport, Region
+from ..screening.holders import Document
 from ..travel import Crossing, Exemption, Trip, crossings_on, home_area, trips_of, unplaced
 from ..travel.permits import Exemptions, exemptions, nationality_of
+from .comparisons import Comparisons, documents_on
 
 # Passports last ten years at most, and a few states add the months left on the one before.
 _LONGEST_VALIDITY = timedelta(days=11 * 365)
@@ -53,6 +55,7 @@ class Case:
     entered_exemptions: Sequence[Exemption]
     proved_crossings: Sequence[Crossing] = field(default=(), kw_only=True)
     """Those that have no stamp, and that an auditor entered."""
+    comparisons: Comparisons = field(default_factory=Comparisons, kw_only=True)
 
     @property
     def home_area(self) -> str:
@@ -61,6 +64,10 @@ class Case:
     @cached_property
     def pages(self) -> dict[int, PageReport]:
         return {page: report for booklet in self.booklets for page, report in booklet.pages.items()}
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        return documents_on(self.pages.items())
 
     @cached_property
     def crossings(self) -> list[Crossing]:

@@ -6,9 +6,20 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self, get_args
 
 from ..report import NO_PAGE, Region
+from ..screening.entries import Listing
 
 Suspicion = Literal[
-    "mrz-check-failed", "mrz-differs-from-print", "copied-stamp", "date-outside-validity", "overstay", "entry-refused"
+    "mrz-check-failed",
+    "mrz-differs-from-print",
+    "copied-stamp",
+    "date-outside-validity",
+    "overstay",
+    "entry-refused",
+    "visa-holder-differs",
+    "number-shared-by-holders",
+    "watchlist-match",
+    "portrait-match",
+    "portrait-differs",
 ]
 Gap = Literal[
     "unreadable-file",
@@ -39,6 +50,8 @@ class Finding:
     fingerprint: str
     """Unique in its case, and the same when other models read the same things on the same pages."""
     counterparts: tuple[Counterpart, ...] = ()
+    listing: Listing | None = None
+    """The watchlist's entry that it is about."""
 
     @classmethod
     def of(cls, code: Suspicion | Gap, message: str, evidence: Iterable[Region], *, about: object) -> Self:

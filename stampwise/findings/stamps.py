@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from datetime import date
 
+from ..mrz import Zone
 from ..report import Region
+from ..screening.holders import is_sure
 from ..travel import Crossing
 from .case import Booklet, Case
 from .finding import Finding
@@ -31,13 +33,18 @@ def date_outside_validity(case: Case) -> Iterator[Finding]:
             continue
         expiry, page = booklet.validity[1], booklet.data_page.page
         late = {day: crossing for day, crossing in odd.items() if day > expiry}
-        if booklet.zone.certain and len(late) > 1 and any(each.direction == "entry" for each in late.values()):
+        entered = any(each.direction == "entry" for each in late.values())
+        if len(late) > 1 and entered and is_sure(booklet.zone, "expiry_date"):
             message = (
                 f"Stamps are dated {_listed(late)}, after the passport expired on {expiry}. "
                 "Look for an endorsement that extends it."
             )
             evidence = [*(crossing.region for crossing in late.values()), booklet.data_page]
             yield Finding.of("date-outside-validity", message, evidence, about=page)
+        elif len(unborn := _before_birth(booklet.zone, odd)) > 1:
+            message = f"Stamps are dated {_listed(unborn)}, before the holder was born on {booklet.zone.birth_date}."
+            evidence = [*(crossing.region for crossing in unborn.values()), booklet.data_page]
+            yield Finding.of("date-outside-validity", message, evidence, about=f"birth {page}")
         else:
             message = f"A stamp reads {_listed(odd)}, which does not fit a passport that expires on {expiry}."
             evidence = [crossing.region for crossing in odd.values()]
@@ -51,6 +58,11 @@ def _odd_home_stamps(case: Case, booklet: Booklet) -> dict[date, Crossing]:
         for crossing in crossings
         if crossing.area == case.home_area
     }
+
+
+def _before_birth(zone: Zone, days: dict[date, Crossing]) -> dict[date, Crossing]:
+    born = zone.birth_date if isinstance(zone.birth_date, date) and is_sure(zone, "birth_date") else date.min
+    return {day: crossing for day, crossing in days.items() if day < born}
 
 
 def _listed(days: dict[date, Crossing]) -> str:

@@ -16,7 +16,9 @@ from ..geometry import Image
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Indices: TypeAlias = NDArray[np.intp]
-Network: TypeAlias = Literal["page", "stamp", "date", "word", "ring", "ink", "lattice", "glyph", "general", "lines"]
+Network: TypeAlias = Literal[
+    "page", "stamp", "date", "word", "ring", "ink", "texture", "lattice", "glyph", "general", "lines"
+]
 
 _FOLDER = Path(__file__).parent
 _BORROWED = {"general": "rapidocr/models/PP-OCRv6_rec_small.onnx", "lines": "rapidocr/models/PP-OCRv6_det_small.onnx"}
@@ -33,13 +35,17 @@ def _path(network: Network) -> Path:
 
 @cache
 def _session(network: Network) -> Any:
+    return open_session(_path(network))
+
+
+def open_session(path: Path) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; without it, onnxruntime reports to its maker
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every shape of page
-    return onnxruntime.InferenceSession(_path(network), options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 def run(network: Network, images: Sequence[Image | Floats]) -> list[Floats]:

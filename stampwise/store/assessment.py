@@ -7,8 +7,10 @@ from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from ..findings import Assessment, Finding, assess
+from ..findings.comparisons import documents_on
 from . import tables
 from .cases import StoredBooklet, load_booklets
+from .comparisons import compare
 from .database import Store, without_message
 from .history import crossings_in, exemptions_in, load_corrections, load_decisions, standing_decision
 from .impressions import apply_designs
@@ -23,11 +25,13 @@ CASES_PER_STEP = 8
 
 def assess_due_cases(store: Store) -> bool:
     """Take one step, and return whether another may find more to do. Several processes share the work."""
-    due = select(tables.Case).where(tables.Case.due).order_by(tables.Case.id).limit(CASES_PER_STEP)
+    due = select(tables.Case).where(tables.Case.due, store.setbacks.leaving_out(tables.Case))
+    due = due.order_by(tables.Case.id.desc()).limit(CASES_PER_STEP)  # an upload's case goes ahead of a long sweep
     with store.transaction() as session:
         cases = session.scalars(due.with_for_update(skip_locked=True, key_share=True)).all()
         for case in cases:
-            assess_case(session, case, home=store.settings.home_country)
+            with store.setbacks.blaming(session, case):
+                assess_case(session, case, home=store.settings.home_country)
     return assess_told_cases(store) or len(cases) == CASES_PER_STEP
 
 
@@ -61,8 +65,9 @@ def _assess(session: Session, case: tables.Case, *, home: str | None, changed: b
     corrections = load_corrections(session, [case.id])[case.id]
     exemptions, proved = exemptions_in(corrections), crossings_in(corrections, home)
     take_turn(session)
+    comparisons = compare(session, case.id, documents_on(page for each in booklets for page in each.pages.items()))
     try:
-        result = assess(booklets, home=home, exemptions=exemptions, proved=proved)
+        result = assess(booklets, home=home, exemptions=exemptions, proved=proved, comparisons=comparisons)
     except Exception as error:  # one odd case must not stop all that come after it
         logger.error("Case %d could not be assessed: %s", case.id, without_message(error))
         message = f"The rules failed with {type(error).__name__}, so nothing in this case has been checked."

@@ -4,13 +4,17 @@ import datetime
 from dataclasses import dataclass
 from typing import cast
 
-from sqlalchemy import BigInteger, ColumnElement, exists, false, func, select, true
+from sqlalchemy import BigInteger, ColumnElement, exists, false, func, or_, select, true
 from sqlalchemy.orm import Mapped, Session
 
+from .comparisons import AWAITING_TEMPLATES
 from .database import Store
+from .links import TOLD
 from .ranking import CaseState
-from .tables import Batch, Bundle, Case, Finding, Page, PageState, Placement
+from .tables import Batch, Bundle, Case, Finding, Page, PageState, Placement, User
 from .tables.intake import REPORTED_NUMBER
+
+RATE_WINDOW = datetime.timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,9 @@ class Progress:
     id: int
     name: str
     created_at: datetime.datetime
+    sender_id: int | None
+    sender: str | None
+    """None for a command on the server."""
     pages: int
     """Stored so far. An unreadable file counts as one."""
     pages_finished: int
@@ -51,11 +58,36 @@ def batch_progress(store: Store, batch_id: int) -> Progress | None:
         return _progress(session, batch) if batch else None
 
 
-def recent_batches(store: Store, *, limit: int = 10) -> list[Progress]:
+def recent_batches(
+    store: Store, *, limit: int = 10, before: int | None = None, sender_id: int | None = None
+) -> list[Progress]:
+    """The newest first."""
+    query = select(Batch).order_by(Batch.id.desc()).limit(limit)
+    if before is not None:
+        query = query.where(Batch.id < before)
+    if sender_id is not None:
+        query = query.where(Batch.user_id == sender_id)
     with store.snapshot() as session:
-        return [
-            _progress(session, batch) for batch in session.scalars(select(Batch).order_by(Batch.id.desc()).limit(limit))
-        ]
+        return [_progress(session, batch) for batch in session.scalars(query)]
+
+
+def pages_a_second(store: Store, batch_id: int) -> float | None:
+    """How fast the batch's pages have lately been finishing. None until two have, and again if it stalls."""
+    ours = select(Placement.page_id).join(Bundle).where(Bundle.batch_id == batch_id)
+    lately = select(func.count(), func.now() - func.min(Page.finished_at)).where(
+        Page.finished_at > func.now() - RATE_WINDOW, Page.id.in_(ours)
+    )
+    with store.snapshot() as session:
+        pages, elapsed = session.execute(lately).one()
+    return (pages - 1) / elapsed.total_seconds() if pages > 1 and elapsed.total_seconds() > 0 else None
+
+
+def batch_names(store: Store, *, including: int | None = None, limit: int = 100) -> dict[int, str]:
+    """Of the latest batches and one other, by id, the newest first."""
+    latest = select(Batch.id).order_by(Batch.id.desc()).limit(limit)
+    query = select(Batch.id, Batch.name).where(Batch.id.in_(latest) | (Batch.id == including))
+    with store.snapshot() as session:
+        return dict(session.execute(query.order_by(Batch.id.desc())).all())
 
 
 def batch_summary(store: Store, batch_id: int) -> Summary:
@@ -102,9 +134,11 @@ def in_batch(batch_id: int | None) -> ColumnElement[bool]:
 def _progress(session: Session, batch: Batch) -> Progress:
     totals = select(_total(Bundle.page_count), _total(Bundle.read_count), _total(Bundle.grouped_count))
     pages, read, grouped = session.execute(totals.where(Bundle.batch_id == batch.id)).one()
-    unassessed = select(exists().where(Case.due, in_batch(batch.id)))
+    waiting = Case.due, Case.id.in_(TOLD), Case.id.in_(AWAITING_TEMPLATES)
+    unassessed = select(or_(*(exists().where(reason, in_batch(batch.id)) for reason in waiting)))
     done = batch.closed_at is not None and grouped == pages and not session.scalar(unassessed)
-    return Progress(batch.id, batch.name, batch.created_at, pages, read, done)
+    sender = session.get_one(User, batch.user_id).name if batch.user_id else None
+    return Progress(batch.id, batch.name, batch.created_at, batch.user_id, sender, pages, read, done)
 
 
 def _total(count: Mapped[int]) -> ColumnElement[int]:

@@ -1,21 +1,29 @@
 """The connection to Postgres, its locks and its wake-up calls."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from importlib import resources
 from typing import Any, Self
 
-from sqlalchemy import Connection, Engine, create_engine, func, make_url, select
+import psycopg2
+from sqlalchemy import Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from ..settings import PREFIX, Settings, SettingsError
 from .blobs import Blobs, open_blobs
+from .setbacks import Setbacks
 
 DISPATCHER_CHANNEL = "stampwise_dispatcher"
+
+# Each end gives up on a silent other one within a minute. Until then, a machine that is cut off keeps its locks.
+_KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3, "tcp_user_timeout": 60_000}
+_SERVER_KEEPALIVES = {f"tcp_{name.removeprefix('tcp_')}": value for name, value in _KEEPALIVES.items()}
+# The connection failed, resources ran out, the server is stopping, its disk failed, it is a standby, or it hung up.
+_OUTAGE_CODES = ("08", "53", "57P", "58", "25006", "25P03")
 
 
 class Lock(IntEnum):
@@ -29,6 +37,7 @@ class Lock(IntEnum):
     DISPATCHER = 0x5357_0005
     WORKER = 0x5357_0006
     COMPARISON = 0x5357_0010
+    ENROLMENT = 0x5357_0011
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,7 @@ class Store:
     settings: Settings
     engine: Engine
     blobs: Blobs
+    setbacks: Setbacks = field(default_factory=Setbacks)
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
@@ -69,8 +79,8 @@ class Store:
         self.close()
 
 
-def connect(settings: Settings, **engine_options: Any) -> Store:
-    """Open the store. No connection is made until one is needed."""
+def connect(settings: Settings, parameters: Mapping[str, str] | None = None, **engine_options: Any) -> Store:
+    """Open the store. No connection is made until one is needed. Each one sets Postgres's `parameters`."""
     try:
         url = make_url(settings.database_url or "").set(drivername="postgresql+psycopg2")
     except (ArgumentError, ValueError):
@@ -80,9 +90,16 @@ def connect(settings: Settings, **engine_options: Any) -> Store:
     engine = create_engine(
         url,
         hide_parameters=True,  # they are holders' data, and exceptions end up in logs
-        connect_args={"connect_timeout": 10, "application_name": "stampwise", "keepalives_idle": 30},
+        connect_args={"connect_timeout": 10, "application_name": "stampwise", **_KEEPALIVES},
         **{"pool_pre_ping": True, **engine_options},
     )
+    wanted = {**_SERVER_KEEPALIVES, **(parameters or {})}
+
+    @event.listens_for(engine, "connect")
+    def set_parameters(connection: Any, _: object) -> None:
+        with connection, connection.cursor() as cursor:
+            cursor.execute(";".join(f"SET {name} = %({name})s" for name in wanted), wanted)
+
     return Store(settings, engine, open_blobs(settings))
 
 
@@ -104,6 +121,16 @@ def migrate(store: Store) -> None:
         raise SettingsError(f"The database belongs to a newer stampwise or to another program. {error}") from None
 
 
+def is_outage(error: Exception) -> bool:
+    """Whether the database cannot be used for now, as against an error that one statement or row is the cause of."""
+    original = getattr(error, "orig", error)
+    if not isinstance(original, psycopg2.Error):
+        return False
+    if original.pgcode:
+        return bool(original.pgcode.startswith(_OUTAGE_CODES))
+    return type(original) in (psycopg2.OperationalError, psycopg2.InterfaceError, psycopg2.DatabaseError)
+
+
 def cause(error: Exception) -> str:
     """The first line of a server's error. Those after it can quote rows."""
     return str(getattr(error, "orig", error)).partition("\n")[0]
@@ -111,7 +138,7 @@ def cause(error: Exception) -> str:
 
 def without_message(error: Exception) -> str:
     """An exception's type and traceback, for a log. Its message could quote a page."""
-    return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
+    return f"{type(getattr(error, 'orig', error)).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
 
 
 def driver_connection(connection: Connection) -> Any:

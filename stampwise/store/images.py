@@ -1,11 +1,13 @@
 """Stored pages and their stamps in a form that a browser can show."""
 
+from typing import BinaryIO
+
 import cv2
 import numpy as np
 
 from ..crops import cut
 from ..geometry import Box, Frame, Image
-from ..pages import UnreadableError
+from ..pages import UnreadableError, decode_page
 from ..readings import Stamp
 from .database import Store
 from .readings import stamps_from_json
@@ -14,18 +16,29 @@ from .tables import Page, Reading, Stage
 JPEG_QUALITY = 88
 STAMP_SIDE = 480
 STAMP_MARGIN = 1.08
+REGION_SIDE = 960
+PHOTO_SIDE = 640
 
 
 def page_jpeg(store: Store, page_id: int, *, longest_side: int = 2400) -> bytes | None:
     """The page as the stages saw it, shrunk if it is larger. None if there is no such page, or it cannot be read."""
     image = _decode(store, page_id)
-    if image is None:
+    return None if image is None else _encode(_shrunk(image, longest_side))
+
+
+def region_jpeg(store: Store, page_id: int, box: Box) -> bytes | None:
+    """None if there is no such page, it cannot be read, or the box does not lie on it."""
+    image = _decode(store, page_id)
+    return _encode(_shrunk(image[box.window], REGION_SIDE)) if image is not None and image[box.window].size else None
+
+
+def photo_jpeg(file: BinaryIO) -> bytes | None:
+    """A watchlist's photo as it is stored. None if the file is no image."""
+    try:
+        file.seek(0)
+        return _encode(_shrunk(decode_page(file), PHOTO_SIDE))
+    except UnreadableError:
         return None
-    height, width = image.shape[:2]
-    if max(height, width) > longest_side:
-        size = _fitted(width, height, longest_side)
-        image = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
-    return _encode(image)
 
 
 def stamp_jpeg(store: Store, page_id: int, box: Box) -> bytes | None:
@@ -52,6 +65,13 @@ def _decode(store: Store, page_id: int) -> Image | None:
         return store.blobs.decode(page.digest, page.number) if page else None
     except (UnreadableError, FileNotFoundError):
         return None
+
+
+def _shrunk(image: Image, longest_side: int) -> Image:
+    height, width = image.shape[:2]
+    if max(height, width) <= longest_side:
+        return image
+    return np.asarray(cv2.resize(image, _fitted(width, height, longest_side), interpolation=cv2.INTER_AREA))
 
 
 def _fitted(width: float, height: float, longest_side: int) -> tuple[int, int]:

@@ -3,13 +3,14 @@
 from .access import ApiToken, Erasure, Invitation, SiteValue, TrailEvent, User
 from .base import Base
 from .intake import Batch, Bundle, File, Page, PageState, Placement, Reading, Source, Stage, Tombstone
-from .references import Design, FaceTemplate, Impression, Watchlist, WatchlistEntry
+from .overview import BacklogSample
+from .references import Design, Impression
 from .review import Booklet, BookletPage, Case, Correction, Decision, Finding, SearchKeys, Trip
-from .screening import Link
+from .screening import Document, FaceMatch, FaceTemplate, Link, TemplateState, Watchlist, WatchlistEntry
 
 __all__ = [
-    "ApiToken", "Base", "Batch", "Booklet", "BookletPage", "Bundle", "Case", "Correction", "Decision", "Design",
-    "Erasure", "FaceTemplate", "File", "Finding", "Impression", "Invitation", "Link", "Page", "PageState", "Placement",
-    "Reading", "SearchKeys", "SiteValue", "Source", "Stage", "Tombstone", "TrailEvent", "Trip", "User", "Watchlist",
-    "WatchlistEntry",
+    "ApiToken", "BacklogSample", "Base", "Batch", "Booklet", "BookletPage", "Bundle", "Case", "Correction", "Decision",
+    "Design", "Document", "Erasure", "FaceMatch", "FaceTemplate", "File", "Finding", "Impression", "Invitation", "Link",
+    "Page", "PageState", "Placement", "Reading", "SearchKeys", "SiteValue", "Source", "Stage", "TemplateState",
+    "Tombstone", "TrailEvent", "Trip", "User", "Watchlist", "WatchlistEntry",
 ]  # fmt: skip

@@ -1,9 +1,8 @@
-"""What cases are compared with: known stamps, other impressions, watchlists and portraits."""
+"""What cases are compared with: known stamps and other impressions."""
 
 import datetime
 
-from sqlalchemy import ForeignKey, Index, Text, text
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from .base import Base, Id, Json, Now
@@ -51,35 +50,3 @@ class Impression(Base):
     design_id: Mapped[int | None] = mapped_column(ForeignKey("designs.id"))
     taught_country: Mapped[str | None]
     taught_direction: Mapped[str | None]
-
-
-class Watchlist(Base):
-    __tablename__ = "watchlists"
-
-    id: Mapped[Id]
-    name: Mapped[str] = mapped_column(unique=True)
-    edition_digest: Mapped[str]
-    imported_at: Mapped[Now]
-
-
-class WatchlistEntry(Base):
-    __tablename__ = "watchlist_entries"
-    __table_args__ = (Index("watchlist_entries_match_keys_idx", "match_keys", postgresql_using="gin"),)
-
-    id: Mapped[Id]
-    watchlist_id: Mapped[int] = mapped_column(ForeignKey("watchlists.id", ondelete="CASCADE"), index=True)
-    value: Mapped[Json]
-    match_keys: Mapped[list[str]] = mapped_column(ARRAY(Text))
-    """Each document number, and each spelling of the name, under which a holder finds this entry."""
-
-
-class FaceTemplate(Base):
-    """Biometric data, from a data page or from a watchlist's photo."""
-
-    __tablename__ = "face_templates"
-
-    id: Mapped[Id]
-    page_id: Mapped[int | None] = mapped_column(ForeignKey("pages.id", ondelete="CASCADE"), index=True)
-    entry_id: Mapped[int | None] = mapped_column(ForeignKey("watchlist_entries.id", ondelete="CASCADE"), index=True)
-    vector: Mapped[bytes]
-    model: Mapped[str]

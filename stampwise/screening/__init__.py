@@ -1,0 +1,1 @@
+"""Comparing holders with each other, with watchlists and by their portraits."""
