@@ -43,6 +43,8 @@ class Settings(BaseSettings):
     s3_secret_key: str | None = Field(default=None, repr=False)
     home_country: str | None = None
     """None stands for the Schengen area."""
+    retention_days: int | None = Field(default=None, ge=1, le=36_500)
+    """None keeps cases until somebody erases them."""
 
     workers: int | None = Field(default=None, ge=1, le=1024)
     """None stands for one on each core that this process may use."""

@@ -3,7 +3,7 @@
 import unicodedata
 
 from flask_wtf import FlaskForm
-from wtforms import PasswordField, SelectField, StringField
+from wtforms import PasswordField, SelectChoice, SelectField, StringField
 from wtforms.validators import DataRequired, EqualTo, InputRequired, Length, ValidationError
 
 from stampwise.store.users import ROLES
@@ -48,7 +48,7 @@ class ChangePasswordForm(NewPasswordForm):
 
 
 class RoleForm(FlaskForm):  # type: ignore[misc]
-    role = SelectField("Role", choices=[(role, role.capitalize()) for role in ROLES], default="auditor")
+    role = SelectField("Role", choices=[SelectChoice(role, role.capitalize()) for role in ROLES], default="auditor")
 
 
 class InviteForm(RoleForm):

@@ -1,11 +1,11 @@
 """Reading the trail."""
 
 import datetime
-from typing import get_args
+from typing import Any, get_args
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
-from wtforms import DateField, Form, IntegerField, SelectField
+from wtforms import DateField, Form, IntegerField, SelectChoice, SelectField
 from wtforms.validators import NumberRange, Optional, ValidationError
 
 from stampwise.store import trail
@@ -25,6 +25,10 @@ def action_name(action: str) -> str:
     return action.replace("-", " ").capitalize()
 
 
+def _choices(no_choice: str, labels: dict[Any, str]) -> list[SelectChoice]:
+    return [SelectChoice("", no_choice), *(SelectChoice(str(value), label) for value, label in labels.items())]
+
+
 def _plausible(_: Form, field: DateField) -> None:
     if field.data and field.data.year not in YEARS:
         raise ValidationError("Give the year in full.")
@@ -32,9 +36,7 @@ def _plausible(_: Form, field: DateField) -> None:
 
 class Filters(Form):  # type: ignore[misc]
     user = SelectField("Who", [Optional()], coerce=lambda value: int(value) if value else None)
-    action = SelectField(
-        "What", [Optional()], choices=[("", "Anything"), *((a, action_name(a)) for a in sorted(get_args(trail.Action)))]
-    )
+    action = SelectField("What", [Optional()])
     case = IntegerField("Case number", [Optional(), NumberRange(0, LARGEST_ID)])
     first = DateField("From", [Optional(), _plausible])
     last = DateField("To", [Optional(), _plausible])
@@ -55,7 +57,8 @@ def index() -> ResponseReturnValue:
     store, filters = current_store(), Filters(request.args)
     found = []
     names = {account.id: account.name for account in list_accounts(store)}
-    filters.user.choices = [("", "Anybody"), *names.items()]
+    filters.user.choices = _choices("Anybody", names)
+    filters.action.choices = _choices("Anything", {each: action_name(each) for each in sorted(get_args(trail.Action))})
     if filters.validate():
         found = trail.events(store, filters.selection, before=filters.before.data, limit=EVENTS_PER_PAGE + 1)
     shown = found[:EVENTS_PER_PAGE]

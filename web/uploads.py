@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from stampwise.pages import walk_uploads
-from stampwise.pages.names import in_natural_order, is_junk
+from stampwise.pages.names import in_natural_order, is_wanted_upload
 from stampwise.store.intake import ingest
 
 from .access import actor, requires
@@ -35,13 +35,17 @@ def form() -> ResponseReturnValue:
 @blueprint.post("/upload")
 @requires("uploader")
 def receive() -> ResponseReturnValue:
+    return redirect(url_for("batches.show", batch_id=store_upload()), 303)
+
+
+def store_upload() -> int:
+    """Make the request's `files` a batch, and return its id."""
     files = [(file.filename, file.stream) for file in request.files.getlist("files") if file.filename]
-    chosen = in_natural_order({name.split("/")[0] for name, _ in files if not any(map(is_junk, name.split("/")))}, str)
+    chosen = in_natural_order({name.split("/")[0] for name, _ in files if is_wanted_upload(name)}, str)
     if not chosen:
         abort(400, "No scan arrived. Choose files, or a folder that holds some.")
     name = chosen[0] if len(chosen) == 1 else f"{chosen[0]} and {len(chosen) - 1:,} more"
-    batch_id = ingest(current_store(), walk_uploads(files), name=name, upload=True, user_id=actor().id)
-    return redirect(url_for("batches.show", batch_id=batch_id), 303)
+    return ingest(current_store(), walk_uploads(files), name=name, upload=True, user_id=actor().id)
 
 
 @blueprint.errorhandler(RequestEntityTooLarge)

@@ -3,11 +3,15 @@
 import datetime
 import math
 import re
+from itertools import groupby
 
 from flask import Blueprint
 from markupsafe import Markup, escape
 
+from stampwise.corrections import Correction
 from stampwise.findings import SUSPICIONS
+from stampwise.mrz import Zone
+from stampwise.mrz.layouts import LAYOUTS
 from stampwise.readings import Stamp
 
 from .sheets import anchor_of
@@ -33,6 +37,15 @@ def counted(value: int, noun: str) -> str:
 def moment(value: datetime.datetime) -> str:
     """In the server's time zone."""
     return f"{value.astimezone():%Y-%m-%d %H:%M}"
+
+
+@blueprint.app_template_filter()
+def roughly(seconds: float) -> str:
+    """An estimate of a time, in one unit."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return counted(round(seconds / length), unit)
+    return counted(5 * max(1, round(seconds / 5)), "second")
 
 
 @blueprint.app_template_filter()
@@ -63,6 +76,37 @@ def stamp_name(stamp: Stamp) -> str:
     if stamp.category == "foreign":
         return f"Foreign {stamp.direction or 'stamp'}"
     return (stamp.direction or stamp.category or "stamp").capitalize()
+
+
+@blueprint.app_template_filter()
+def correction_type(correction: Correction) -> str:
+    return str(correction.__struct_config__.tag)
+
+
+@blueprint.app_template_filter()
+def changes(stamp: Stamp, as_read: Stamp) -> list[str]:
+    """The values that an auditor replaced."""
+    names = ("kind", "date", "country", "direction", "mode", "place", "code")
+    return [str(read) for name in names if (read := getattr(as_read, name)) not in (None, getattr(stamp, name))]
+
+
+@blueprint.app_template_filter()
+def marked_lines(zone: Zone) -> list[list[tuple[str, str]]]:
+    """Each line in runs of characters, with what is the matter with them: `unsure`, `failing`, both or nothing."""
+    if not zone.format:
+        return []
+    layout, faulty = LAYOUTS[zone.format], {*zone.failed_checks, *zone.impossible_dates}
+    spans = [layout.checks[name].digit for name in zone.failed_checks]
+    spans += [field.span for name, field in layout.fields.items() if name in faulty]
+    matters = {"unsure": set(zone.unsure), "failing": {place for span in spans for place in span.positions}}
+
+    def runs(row: int, line: str) -> list[tuple[str, str]]:
+        named = (
+            (" ".join(name for name in matters if (row, at) in matters[name]), each) for at, each in enumerate(line)
+        )
+        return [(name, "".join(each for _, each in run)) for name, run in groupby(named, key=lambda pair: pair[0])]
+
+    return [runs(row, line) for row, line in enumerate(zone.lines)]
 
 
 @blueprint.app_template_filter()

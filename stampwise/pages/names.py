@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from natsort import natsorted, ns
+from natsort import natsort_keygen, ns
 
 T = TypeVar("T")
 
@@ -13,6 +13,9 @@ _JUNK = re.compile(
     r"|icon\r|~\$.*|.*:zone\.identifier",
     re.IGNORECASE,
 )
+
+natural_key = natsort_keygen(alg=ns.PATH | ns.IGNORECASE)
+"""`p2` before `p10`, and `scan.jpg` before `scan (1).jpg`."""
 
 
 def is_junk(name: str) -> bool:
@@ -24,9 +27,14 @@ def is_junk_or_hidden(name: str) -> bool:
     return is_junk(name) or (name.startswith(".") and name not in (".", ".."))
 
 
+def is_wanted_upload(path: str) -> bool:
+    """As on the command line, what was chosen by name may be hidden, and what lies beneath it may not."""
+    chosen, *beneath = path.split("/")
+    return not (is_junk(chosen) or any(map(is_junk_or_hidden, beneath)))
+
+
 def in_natural_order(items: Iterable[T], name: Callable[[T], str]) -> list[T]:
-    """`p2` before `p10`, and `scan.jpg` before `scan (1).jpg`."""
-    return natsorted(sorted(items, key=name), key=name, alg=ns.PATH | ns.IGNORECASE)
+    return sorted(items, key=lambda item: (natural_key(name(item)), name(item)))
 
 
 def storable(name: str) -> str:

@@ -78,3 +78,10 @@ def test_an_upload_of_nothing_makes_no_batch(auditor, store):
         response = auditor.upload(files)
         assert (response.status_code, response.text.startswith("No scan arrived")) == (400, True)
     assert recent_batches(store) == []
+
+
+def test_hidden_files_within_a_folder_are_skipped(auditor, store):
+    hidden = {"box/.thumbnails/1.png": png("small"), "box/.notes.png": png("notes")}
+    assert auditor.upload(hidden).status_code == 400
+    auditor.upload(hidden | {"box/1.png": png("page"), ".chosen/2.png": png("chosen")})
+    assert {store.blobs.read(blob.digest) for blob in store.blobs.list()} == {png("page"), png("chosen")}
