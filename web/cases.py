@@ -1,53 +1,95 @@
 """The queue, a case, and its scans."""
 
-from typing import cast, get_args
-
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from stampwise.geometry import Box
-from stampwise.store.batches import batch_progress
-from stampwise.store.cases import load_case
+from stampwise.store.batches import batch_names
+from stampwise.store.cases import StoredCase, load_case
+from stampwise.store.claims import claim, claim_next
 from stampwise.store.images import page_jpeg, stamp_jpeg
-from stampwise.store.queue import Filters, case_queue, count_cases
-from stampwise.store.ranking import CaseState
+from stampwise.store.queue import QueuePage, case_queue, count_cases, search_cases
 
-from .access import requires
+from .access import actor, record, requires
 from .context import ID, current_store
+from .filters import FilterForm
 from .sheets import portrait_of, sheets_of
+from .timeline import timeline_of
 
 CASES_PER_PAGE = 50
 LONGEST_SIDE = {"screen": 1600, "full": 16_384}
-NO_CASE = "There is no such case. If it was still being read, it may have joined another case of the same holder."
+NO_CASE = "There is no such case. It may have been erased, or have joined another case of the same holder."
 
 blueprint = Blueprint("cases", __name__)
 
 
 @blueprint.get("/")
-@blueprint.get(f"/batches/<{ID}:batch_id>/cases")
 @requires("auditor")
-def queue(batch_id: int | None = None) -> ResponseReturnValue:
-    store = current_store()
-    batch = None if batch_id is None else batch_progress(store, batch_id) or abort(404, "There is no such batch.")
-    state = cast(CaseState | None, request.args.get("state"))
-    if state not in (None, *get_args(CaseState)):
-        abort(400, "The address names a state that no case can have.")
-    after = request.args.get("after")
-    try:
-        page = case_queue(store, Filters(state=state, batch_id=batch_id), after=after, limit=CASES_PER_PAGE)
-    except ValueError:
-        abort(400, "The address names no page of the queue.")
-    counts = count_cases(store, Filters(batch_id=batch_id))
-    return render_template("queue.html", page=page, counts=counts, state=state, batch=batch, after=after)
+def queue() -> ResponseReturnValue:
+    store, form, after = current_store(), FilterForm(request.args), request.args.get("after")
+    if form.state.errors or form.verdict.errors or form.finding.errors or form.batch_id.errors:
+        abort(400, "The address names a state, a decision, a finding or a batch that no case can have.")
+    page, counts = QueuePage([], None), {}
+    if not form.errors:
+        session["queue"] = form.given
+        counts = count_cases(store, form.filters)
+        try:
+            page = case_queue(store, form.filters, after=after, limit=CASES_PER_PAGE)
+        except ValueError:
+            abort(400, "The address names no page of the queue.")
+    batches = batch_names(store, including=form.batch_id.data)
+    return render_template("queue.html", form=form, page=page, counts=counts, batches=batches, after=after)
+
+
+@blueprint.post("/search")
+@requires("auditor")
+def search() -> ResponseReturnValue:
+    """Not a GET, since addresses stay in browsers' histories and proxies' logs."""
+    found = search_cases(current_store(), request.form.get("q", ""), limit=CASES_PER_PAGE)
+    return render_template("found.html", cases=found, more=len(found) == CASES_PER_PAGE)
+
+
+@blueprint.post("/next")
+@blueprint.post(f"/cases/<{ID}:leaving>/next")
+@requires("auditor")
+def take_next(leaving: int | None = None) -> ResponseReturnValue:
+    return redirect(next_address(leaving), 303)
+
+
+def next_address(leaving: int | None) -> str:
+    """That of the next case in the queue as this auditor last narrowed it, which is theirs from now on."""
+    filters = FilterForm(session.get("queue", {})).filters
+    if case_id := claim_next(current_store(), filters, user_id=actor().id, leaving=leaving):
+        return url_for("cases.show", case_id=case_id)
+    flash("No other case in this queue is waiting for an auditor.")
+    return queue_address()
+
+
+@blueprint.app_template_global()
+def queue_address() -> str:
+    return url_for("cases.queue", **session.get("queue", {}))
 
 
 @blueprint.get(f"/cases/<{ID}:case_id>")
 @requires("auditor")
 def show(case_id: int) -> ResponseReturnValue:
-    case = load_case(current_store(), case_id) or abort(404, NO_CASE)
+    case, rival = existing_case(case_id), None
+    if case.pages:
+        record("viewed", case_id=case_id)
+        rival = claim(current_store(), case_id, user_id=actor().id)
     sheets = sheets_of(case)
-    portrait = portrait_of(case, sheets)
-    return render_template("case/case.html", case=case, sheets=sheets, portrait=portrait)
+    return render_template(
+        "case/case.html",
+        case=case,
+        sheets=sheets,
+        portrait=portrait_of(case, sheets),
+        timeline=timeline_of(case),
+        rival=rival,
+    )
+
+
+def existing_case(case_id: int) -> StoredCase:
+    return load_case(current_store(), case_id) or abort(404, NO_CASE)
 
 
 @blueprint.get(f"/pages/<{ID}:page_id>/<any(screen, full):size>.jpg")

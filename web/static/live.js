@@ -2,11 +2,15 @@
 
 const INTERVAL_MS = 1500;
 
+export async function reloadMain() {
+  const response = await fetch(location.href);
+  if (response.redirected || response.status === 404) location.reload();
+  else if (response.ok) swap(new DOMParser().parseFromString(await response.text(), "text/html"));
+}
+
 async function refresh() {
   try {
-    const response = document.hidden ? null : await fetch(location.href);
-    if (response?.redirected || response?.status === 404) return location.reload();
-    if (response?.ok) swap(new DOMParser().parseFromString(await response.text(), "text/html"));
+    if (!document.hidden) await reloadMain();
   } catch {
     // The server may be restarting; the next turn tries again.
   }
