@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import importlib.metadata
+from functools import cache
+
 from . import networks
 from .authenticity import verify
 from .geometry import Image
@@ -39,5 +42,7 @@ def read_mrz_alone(image: Image) -> tuple[Layout, tuple[Zone, ...]]:
     return layout, zones
 
 
+@cache
 def model_versions() -> dict[str, str]:
-    return networks.versions()
+    """With our own, since the code around a network reads too."""
+    return networks.versions() | {"stampwise": importlib.metadata.version("stampwise")}

@@ -9,6 +9,7 @@ import click
 import pytest
 from commands import write_pages
 from PIL import Image
+from scans import picture, saved
 
 from stampwise.cli.inspect import describe
 from stampwise.geometry import Box
@@ -126,3 +127,12 @@ def test_inspect_loads_nothing_for_the_servers(tmp_path):
     loaded = modules_loaded_by("inspect", *write_pages(tmp_path, 1))
     assert "onnxruntime" in loaded
     assert not loaded & {"celery", "flask", "pydantic", "sqlalchemy", "stampwise.cli.children", "stampwise.cli.locks"}
+
+
+def test_the_decoders_own_remarks_stay_off_standard_error(user):
+    for format, options in {"PNG": {}, "JPEG": {}, "TIFF": {"compression": "tiff_lzw"}}.items():
+        content = bytearray(saved(picture(), format, **options))
+        content[700:740] = b"\xff\xd0" * 20
+        (user.folder / f"scratched.{format}").write_bytes(content)
+    result = user.run("inspect", "--only", "mrz", ".")
+    assert [line.split()[:2] for line in result.stderr.splitlines()] == [["Cannot", "read"]] * 2

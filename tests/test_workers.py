@@ -5,13 +5,13 @@ import signal
 import ssl
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import kombu
 import psutil
 import pytest
-from archive import Archive, png, pretend_workers
+from archive import Archive, picture, png, pretend_workers
 from processes import alive, eventually
 from sqlalchemy import func, select, text, update
 from stampwise.workers.app import create_app, send_chain
@@ -72,6 +72,36 @@ def assert_each_page_was_read_once(store, batch, pages):
     assert scalars(store, select(func.count()).select_from(Reading).group_by(Reading.page_id)) == [len(Stage)] * pages
 
 
+def worker_that(expression, *, on):
+    """Code for a worker that needs no models, and evaluates `expression` when it segments the page `on`."""
+    return f"""
+import os, sys, time, numpy
+from stampwise import readings, stages
+from stampwise.workers import tasks, worker
+
+def segment(image):
+    if image[..., 0].tobytes() == {picture(on).tobytes()!r}:
+        {expression}
+    return readings.Layout()
+
+stages.segment, tasks.PAUSE_SECONDS, worker.START_METHOD = segment, 0.01, "fork"
+sys.exit(worker.run_worker(worker.Settings.load()))
+"""
+
+
+@contextmanager
+def refusing(store, table, condition, *, when="true"):
+    """Postgres raises this error for new rows of the table."""
+    with store.engine.begin() as connection:
+        connection.exec_driver_sql(f"""
+            CREATE FUNCTION refuse() RETURNS trigger AS 'BEGIN RAISE {condition}; END' LANGUAGE plpgsql;
+            CREATE TRIGGER refuse BEFORE INSERT ON {table} FOR EACH ROW WHEN ({when}) EXECUTE FUNCTION refuse()
+        """)
+    yield
+    with store.engine.begin() as connection:
+        connection.exec_driver_sql("DROP FUNCTION refuse CASCADE")
+
+
 class Trap:
     """Holds any worker that opens this page's blob, which is now a pipe with no writer."""
 
@@ -114,7 +144,7 @@ def test_a_page_that_cannot_be_decoded_fails_with_its_cause_and_the_rest_goes_on
     store.blobs.path(store.blobs.put(png("two"))).unlink()
     start("dispatcher"), start("dispatcher"), start("worker")
     lost, cut = finished(store, batch).failures
-    assert "blob folder" in lost.error
+    assert "missing from the blobs" in lost.error
     assert "truncated" in cut.error
     assert scalars(store, select(Page.state).order_by(Page.state)) == ["done"] * 3 + ["failed"] * 2
 
@@ -185,14 +215,86 @@ def test_a_page_that_kills_every_process_that_reads_it_fails_alone(store, archiv
         for child in alive(worker.children()):
             child.kill()
     (failure,) = finished(store, batch).failures
-    assert (failure.file.endswith("two.png"), failure.error) == (True, leases.KILLS_WORKERS)
+    assert (failure.file.endswith("two.png"), "crashed or was killed" in failure.error) == (True, True)
 
 
 def test_a_page_that_never_ends_runs_out_of_time(store, archive, start):
     batch = archive.send(archive.folder("scans", ["one"]))
-    Trap(store, "one")
-    start("dispatcher", lease_seconds=1), start("worker", lease_seconds=1)
-    assert [failure.error for failure in finished(store, batch).failures] == [leases.KILLS_WORKERS]
+    start("dispatcher"), start("worker", lease_seconds=1, code=worker_that("time.sleep(3600)", on="one"))
+    (failure,) = finished(store, batch).failures
+    assert "takes more than 1 s" in failure.error
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_page_that_needs_too_much_memory_fails_alone_and_can_be_retried(store, archive, start):
+    folder, grant = archive.folder("scans", LABELS), archive.root / "grant"
+    greed = f"os.path.exists({str(grant)!r}) or numpy.empty({store.settings.memory_mb} * 2**20, numpy.uint8)"
+    start("dispatcher"), start("worker", code=worker_that(greed, on="two"))
+    (failure,) = finished(store, archive.send(folder)).failures
+    assert (failure.file.endswith("two.png"), "STAMPWISE_MEMORY_MB" in failure.error) == (True, True)
+
+    grant.touch()
+    assert_each_page_was_read_once(store, archive.send(folder), len(LABELS))
+    (case,) = archive.cases()
+    assert [page["error"] for page in case["pages"]] == [None] * len(LABELS)
+
+
+def test_on_sigterm_a_worker_finishes_its_task_and_leaves_no_page_waiting_for_a_lease(store, archive, start):
+    batch, gate = archive.send(archive.folder("scans", LABELS)), archive.root / "gate"
+    os.mkfifo(gate)
+    start("dispatcher")
+    worker = start("worker", code=worker_that(f"open({str(gate)!r}).read()", on="one"))
+    with gate.open("w"):  # which returns once the stage has begun
+        worker.terminate()
+    assert worker.wait() == 0
+    assert scalars(store, select(Reading.stage).where(Reading.page_id == 1, Reading.stage == 1)) == [Stage.SEGMENT]
+    start("worker", code=worker_that("None", on="one"))
+    assert_each_page_was_read_once(store, batch, len(LABELS))
+
+
+def test_blobs_that_are_not_mounted_and_a_full_database_stop_the_work_and_fail_no_page(store, archive, start):
+    def wait_for_many_tries():
+        (tries,) = scalars(store, select(func.min(Page.attempt)))
+        eventually(lambda: scalars(store, select(func.min(Page.attempt)))[0] > tries + leases.MAX_STARTS)
+        assert scalars(store, select(func.count()).where(Page.state.in_(["done", "failed"]))) == [0]
+
+    batch = archive.send(archive.folder("scans", LABELS[:2]))
+    unmounted = store.blobs.folder.rename(archive.root / "unmounted")
+    start("dispatcher"), start("worker", code=worker_that("None", on="one"))
+    wait_for_many_tries()
+    with refusing(store, "readings", "disk_full"):
+        unmounted.rename(store.blobs.folder)
+        wait_for_many_tries()
+    assert_each_page_was_read_once(store, batch, 2)
+
+
+def test_a_share_that_hangs_fails_no_page(store, archive, start):
+    batch = archive.send(archive.folder("scans", ["one"]))
+    trap = Trap(store, "one")
+    start("dispatcher"), start("worker", lease_seconds=2, code=worker_that("None", on="one"))
+    eventually(lambda: scalars(store, select(Page.attempt))[0] > leases.MAX_STARTS)
+    trap.remove()
+    assert_each_page_was_read_once(store, batch, 1)
+
+
+def test_a_case_that_cannot_be_stored_holds_up_no_other_and_recalls_no_page(store, archive, start):
+    odd = archive.send(archive.folder("odd", ["one"]))
+    with refusing(store, "findings", "check_violation", when="NEW.case_id = 1"):
+        start("dispatcher"), start("worker", code=worker_that("None", on="one"))
+        eventually(lambda: batch_progress(store, odd).pages_finished)
+        finished(store, archive.send(archive.folder("others", LABELS[1:])))
+        assert not batch_progress(store, odd).done
+        assert scalars(store, select(Page.attempt).where(Page.id > 1)) == [1, 1, 1]
+
+
+def test_a_second_dispatcher_leaves_the_pages_in_flight_alone(store, archive, start):
+    archive.send(archive.folder("scans", ["one"]))
+    with pretend_workers(store):
+        start("dispatcher")
+        eventually(lambda: scalars(store, select(Page.attempt)) == [1])
+        start("dispatcher")
+        eventually(lambda: running(store).dispatchers == 2)
+        assert scalars(store, select(Page.attempt).where(Page.state == "running")) == [1]
 
 
 def test_work_goes_on_after_every_connection_to_postgres_is_cut(store, archive, start):

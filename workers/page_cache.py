@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from contextlib import suppress
 
 import numpy as np
 
 from stampwise.geometry import Image
 from stampwise.settings import Settings
-from stampwise.store.blobs import atomic_file
+from stampwise.store.blobs import atomic_file, remove_old_files
 
 
 class PageCache:
@@ -35,7 +34,4 @@ class PageCache:
 
     def sweep(self, *, everything: bool = False) -> None:
         """Remove what is left of pages that another machine finished, or whose worker was killed."""
-        for path in self._folder.glob("*"):
-            with suppress(OSError):
-                if everything or path.stat().st_mtime < time.time() - self._lifetime:
-                    path.unlink()
+        remove_old_files(self._folder, 0 if everything else self._lifetime)

@@ -2,30 +2,38 @@
 
 import functools
 import logging
+import os
+import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-import cv2
 import msgspec
 from celery import shared_task, signals
 from celery.exceptions import Ignore
-from sqlalchemy import event
-from sqlalchemy.exc import DBAPIError
-from threadpoolctl import threadpool_limits
+from sqlalchemy.exc import DataError, DBAPIError
 
 from stampwise import stages
 from stampwise.geometry import Image
-from stampwise.pages import UnreadableError
+from stampwise.pages import UnreadableError, decode_page
+from stampwise.pages.noise import decoders_silenced
 from stampwise.settings import Settings
 from stampwise.store import Store, connect, leases, readings
 from stampwise.store.database import cause, without_message
+from stampwise.store.originals import has_other_blobs
 from stampwise.store.readings import Readings
 from stampwise.store.tables import Stage
 
 from .app import task_name
+from .limits import cause_of_death, confine_process, is_out_of_memory
 from .page_cache import PageCache
 
 logger = logging.getLogger(__name__)
+
+MACHINE_FAULTS = (OSError, ImportError, DBAPIError)
+PAUSE_SECONDS = 5
+"""After a fault of its machine, a process leaves the pages to others for this long."""
 
 
 def _preprocess(image: Image, _: Readings) -> Any:
@@ -58,7 +66,7 @@ READERS: dict[Stage, Callable[[Image, Readings], Any]] = {
 
 
 def run_stage(store: Store, ticket: leases.Ticket) -> bool:
-    """Run one stage of one page, and return whether the chain goes on."""
+    """Run one stage of one page, and return whether the chain goes on. What is not the page's fault is raised."""
     work = leases.start(store, ticket)
     if work is None:
         return False
@@ -66,28 +74,46 @@ def run_stage(store: Store, ticket: leases.Ticket) -> bool:
     try:
         image = cache.get(key)
         if image is None:
-            image = _decode(store, work)
+            image = _fetch(store, ticket, work)
             cache.put(key, image)
         reading = msgspec.to_builtins(READERS[ticket.stage](image, work.readings))
-        versions = stages.model_versions()
-    except OSError as error:
-        logger.warning("Page %d waits, because of this machine: %s", ticket.page_id, error)
-        leases.excuse(store, ticket)
-        return False
+        if ticket.stage == max(Stage):
+            cache.discard(key)
+        return leases.finish(store, ticket, reading, stages.model_versions())
     except Exception as error:
+        if isinstance(error, MACHINE_FAULTS) and not isinstance(error, DataError):
+            raise
         cache.discard(key)
+        if is_out_of_memory(error):
+            # Earlier pages may have left the process bloated, so the next start gets a new one.
+            leases.expire(store, ticket, cause_of_death(MemoryError(), store.settings))
+            os._exit(1)
         leases.fail(store, ticket, _explain(ticket, error))
         return False
-    if ticket.stage == max(Stage):
-        cache.discard(key)
-    return leases.finish(store, ticket, reading, versions)
 
 
-def _decode(store: Store, work: leases.Work) -> Image:
+def _fetch(store: Store, ticket: leases.Ticket, work: leases.Work) -> Image:
+    # A share whose server is gone blocks until the time limit, which must not count against the page.
+    stalled = threading.Timer(store.settings.lease_seconds / 2, _give_back, (store, ticket, "the blobs do not answer"))
+    stalled.start()
     try:
-        return store.blobs.decode(work.digest, work.number)
+        with store.blobs.open(work.digest) as stream, decoders_silenced():
+            stream.read(1)
+            stalled.cancel()
+            stream.seek(0)
+            return decode_page(stream, work.number)
     except FileNotFoundError:
-        raise UnreadableError("the stored copy is not in the worker's blob folder; send the file again") from None
+        if has_other_blobs(store, work.digest):
+            raise UnreadableError("the stored copy is missing from the blobs; send the file again") from None
+        raise OSError("none of the stored files is among the blobs; check the settings and the mounts") from None
+    finally:
+        stalled.cancel()
+
+
+def _give_back(store: Store, ticket: leases.Ticket, problem: str) -> None:
+    logger.warning("Page %d waits: %s", ticket.page_id, problem)
+    with suppress(DBAPIError):  # its lease will end
+        leases.give_back(store, ticket)
 
 
 def _explain(ticket: leases.Ticket, error: Exception) -> str:
@@ -101,36 +127,28 @@ def _explain(ticket: leases.Ticket, error: Exception) -> str:
 def _process_store() -> Store:
     """Opened by the first task, and so in the pool's process and not in its parent."""
     # A stage's writes are single statements that retry, so a ping, BEGIN and COMMIT would be three needless trips.
-    store = connect(Settings.load(), isolation_level="AUTOCOMMIT", pool_pre_ping=False)
-
-    @event.listens_for(store.engine, "connect")
-    def commit_without_waiting_for_the_disk(connection: Any, _: object) -> None:
-        # If Postgres crashes and loses the last few stages, they run again.
-        with connection, connection.cursor() as cursor:
-            cursor.execute("SET synchronous_commit = off")
-
-    return store
+    # Nor do they wait for the disk: if Postgres crashes and loses the last few stages, those run again.
+    return connect(Settings.load(), {"synchronous_commit": "off"}, isolation_level="AUTOCOMMIT", pool_pre_ping=False)
 
 
 def _register(stage: Stage) -> None:
     def task(page_id: int, attempt: int) -> None:
+        store, ticket = _process_store(), leases.Ticket(page_id, attempt, stage)
         try:
-            goes_on = run_stage(_process_store(), leases.Ticket(page_id, attempt, stage))
-        except DBAPIError as error:
-            logger.warning("Page %d waits for the database: %s", page_id, cause(error))
-            goes_on = False
-        if not goes_on:
-            raise Ignore  # ends the chain
+            if run_stage(store, ticket):
+                return
+        except MACHINE_FAULTS as error:
+            _give_back(store, ticket, cause(error))
+            time.sleep(min(PAUSE_SECONDS, store.settings.lease_seconds / 4))
+        raise Ignore  # ends the chain
 
     shared_task(name=task_name(stage))(task)
 
 
-def _use_one_thread(**_: object) -> None:
-    """There are as many processes as cores."""
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
+def _prepare_process(**_: object) -> None:
+    confine_process(Settings.load())
 
 
-signals.worker_process_init.connect(_use_one_thread)
+signals.worker_process_init.connect(_prepare_process)
 for _stage in Stage:
     _register(_stage)

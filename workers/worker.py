@@ -8,12 +8,13 @@ import sys
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import joblib
-from billiard.exceptions import WorkerLostError
+from billiard.exceptions import TimeLimitExceeded, WorkerLostError
 from celery import signals
 from celery.exceptions import SecurityWarning
 from sqlalchemy import NullPool
@@ -26,7 +27,10 @@ from stampwise.store.presence import announce
 from stampwise.store.tables import Stage
 
 from .app import create_app, task_name
+from .limits import cause_of_death
 from .page_cache import PageCache
+
+logger = logging.getLogger(__name__)
 
 LOG_FORMAT = "%(asctime)s %(levelname)s worker: %(message)s"
 SWEEP_SECONDS = 30
@@ -51,17 +55,25 @@ def run_worker(settings: Settings) -> int:
     cache = PageCache(settings)
     processes = settings.workers or joblib.cpu_count()  # which heeds a container's quota
     stages = {task_name(stage): stage for stage in Stage}
+    latest: deque[leases.Ticket] = deque(maxlen=3 * processes)  # more than Celery holds at once
 
     def on_ready(**_: Any) -> None:
         threading.Thread(target=_stay_present, args=(store, cache, processes), daemon=True).start()
 
+    def on_received(request: Any, **_: Any) -> None:
+        latest.append(leases.Ticket(request.args[0], request.args[1], stages[request.name]))
+
     def on_failure(sender: Any, exception: BaseException, args: Sequence[int], **_: Any) -> None:
-        if isinstance(exception, WorkerLostError):
+        if isinstance(exception, WorkerLostError | TimeLimitExceeded):
+            ticket = leases.Ticket(args[0], args[1], stages[sender.name])
+            logger.warning("The process that read page %d has ended: %s", ticket.page_id, exception)
             with suppress(DBAPIError):
-                leases.expire(store, leases.Ticket(args[0], args[1], stages[sender.name]))
+                leases.expire(store, ticket, cause_of_death(exception, settings))
 
     signals.worker_ready.connect(on_ready)
+    signals.task_received.connect(on_received)
     signals.task_failure.connect(on_failure)
+    logging.getLogger("celery.worker.request").setLevel(logging.CRITICAL)  # it says the same, with a traceback
 
     app = create_app(settings)
     app.conf.update(worker_log_format=LOG_FORMAT, worker_task_log_format=LOG_FORMAT)
@@ -79,6 +91,10 @@ def run_worker(settings: Settings) -> int:
         worker.start()
     finally:
         cache.sweep(everything=True)
+        with suppress(DBAPIError):
+            # Celery drops the tasks that it has fetched and not begun. For the others, the tickets are stale.
+            for ticket in latest:
+                leases.give_back(store, ticket)
     return int(worker.exitcode or 0)
 
 

@@ -7,6 +7,7 @@ import sys
 
 import waitress
 
+from ..pages.noise import decoders_silenced
 from ..settings import Settings
 from ..web import create_app
 
@@ -28,7 +29,8 @@ def run_dashboard(settings: Settings, listener: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    logging.basicConfig(format=LOG_FORMAT)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # waitress then lets the running requests finish
-    run_dashboard(Settings.load(), socket.socket(fileno=int(sys.argv[1])))
+    with decoders_silenced():
+        logging.basicConfig(format=LOG_FORMAT)
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # waitress then lets the running requests finish
+        run_dashboard(Settings.load(), socket.socket(fileno=int(sys.argv[1])))

@@ -9,12 +9,14 @@ import msgspec
 
 from ..inspection import Only, inspect_files
 from ..mrz import Zone
+from ..pages.noise import decoders_silenced
 from ..readings import Stamp
 from ..report import PageReport
 from .errors import SOME_INPUT_UNREADABLE, NoFilesError, SetupError
 from .terminal import page_name, say_unreadable
 
 
+@decoders_silenced()
 def print_reports(
     paths: Sequence[str], *, as_json: bool, only: Only | None, masks: Path | None, crops: Path | None, jobs: int
 ) -> int:

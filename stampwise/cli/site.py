@@ -58,6 +58,8 @@ def open_site(settings: Settings, *, needs_broker: bool) -> Iterator[Site]:
             migrate(store)
             if needs_broker and not private:
                 _reach_broker(settings)
+            if needs_broker and settings.s3_bucket:
+                next(store.blobs.list(), None)  # later on, a bucket that does not answer is waited for
             yield Site(store, private)
     except SettingsError as error:
         raise SetupError(str(error)) from None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from ..pages import split_booklets
 from ..report import PageReport, Region
 from .case import Booklet, Case
 from .finding import Finding
@@ -33,13 +34,16 @@ def ownership_unsure(case: Case) -> Iterator[Finding]:
                 "so their pages may belong to someone else."
             )
             yield Finding.of("ownership-unsure", message, strays, about=booklet.data_page.page)
+        elif strangers := _further_data_pages(booklet):
+            message = "Another document's data page lies among this passport's pages. Move its pages to their own case."
+            yield Finding.of("ownership-unsure", message, strangers, about=booklet.data_page.page)
 
 
 def ownership_doubt(case: Case) -> str | None:
     """Why some of the stamps may not be the holder's. While there is a reason, travel raises no suspicion."""
     if any(booklet.zone is None for booklet in case.booklets):
         return "no data page says whose stamps these are"
-    if any(_stray_stamps(case, booklet) for booklet in case.booklets):
+    if any(_stray_stamps(case, booklet) or _further_data_pages(booklet) for booklet in case.booklets):
         return "some pages may belong to someone else"
     if any(booklet.cut_short for booklet in case.booklets):
         return "the pages after an unreadable MRZ went to another case, and may be this passport's"
@@ -59,6 +63,12 @@ def _stray_stamps(case: Case, booklet: Booklet) -> list[Region]:
     if len(by_date) == 1 and all(crossing.abroad for crossing in strays):
         return []
     return [crossing.region for crossing in strays]
+
+
+def _further_data_pages(booklet: Booklet) -> list[Region]:
+    """Newer models can find one that was missed when the booklet was formed."""
+    pages = list(booklet.pages)
+    return [Region(pages[run.start]) for run in split_booklets([each.mrz for each in booklet.pages.values()])[1:]]
 
 
 def _is_lost_page(report: PageReport) -> bool:

@@ -2,19 +2,23 @@
 
 from .booklets import data_zone, holder_key, is_data_page, split_booklets
 from .decode import count_pages, decode_page
-from .intake import Folder, ScanFile, walk, walk_uploads
+from .intake import Folder, ScanFile, StoredCopy, read_listings, walk, walk_uploads
 from .limits import Limits, UnreadableError
+from .tree import list_paths
 
 __all__ = [
     "Folder",
     "Limits",
     "ScanFile",
+    "StoredCopy",
     "UnreadableError",
     "count_pages",
     "data_zone",
     "decode_page",
     "holder_key",
     "is_data_page",
+    "list_paths",
+    "read_listings",
     "split_booklets",
     "walk",
     "walk_uploads",

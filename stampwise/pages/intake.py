@@ -3,16 +3,17 @@
 import io
 import os
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import IO
+from typing import IO, NamedTuple
 
 from .decode import count_pages
 from .formats import HEAD_BYTES, format_of
 from .limits import DEFAULT_LIMITS, Limits, UnreadableError
 from .names import storable
-from .sources import Entry, Listing, list_paths, list_uploads, list_zip, open_zip
+from .sources import Entry, Listing, list_uploads, list_zip, open_zip
+from .tree import list_paths
 
 _DEEPEST_ZIP = 3
 
@@ -24,11 +25,21 @@ class Folder:
     name: str
 
 
+class StoredCopy(NamedTuple):
+    digest: str
+    size: int
+    pages: int
+
+
+FindCopy = Callable[[str], StoredCopy | None]
+"""Given a file's mark."""
+
+
 @dataclass(frozen=True)
 class ScanFile:
     """A file's unchanged bytes and its number of pages, or no pages and the `error` that says why.
 
-    A foreign or oversized file is not read, and so has no content.
+    A foreign or oversized file is not read, and so has no content. Nor is one that has a stored `copy`.
     """
 
     name: str
@@ -36,6 +47,8 @@ class ScanFile:
     content: bytes = field(default=b"", repr=False)
     pages: int = 0
     error: str | None = None
+    mark: str | None = None
+    copy: StoredCopy | None = None
 
     @property
     def is_own_bundle(self) -> bool:
@@ -48,6 +61,11 @@ def walk(paths: Iterable[str | os.PathLike[str]], limits: Limits = DEFAULT_LIMIT
     return _Walker(limits).read(list_paths(os.fspath(path) for path in paths))
 
 
+def read_listings(listings: Iterable[Listing], find_copy: FindCopy) -> Iterator[ScanFile]:
+    """As `walk`, but a file is not opened if a copy of it is found."""
+    return _Walker(DEFAULT_LIMITS, find_copy).read(listings)
+
+
 def walk_uploads(uploads: Iterable[tuple[str, IO[bytes]]], limits: Limits = DEFAULT_LIMITS) -> Iterator[ScanFile]:
     """As `walk`, for seekable streams and their names. A slash in a name puts the file in a folder."""
     return _Walker(limits).read(list_uploads(uploads))
@@ -56,6 +74,7 @@ def walk_uploads(uploads: Iterable[tuple[str, IO[bytes]]], limits: Limits = DEFA
 @dataclass
 class _Walker:
     limits: Limits
+    find_copy: FindCopy | None = None
     unpacked: int = 0
     """Bytes declared so far by the outermost ZIP and those inside it."""
 
@@ -73,22 +92,24 @@ class _Walker:
 
     def _read_unless_zip(self, entry: Entry, folder: Folder) -> ScanFile | None:
         name, content = storable(entry.name), b""
+        if self.find_copy and entry.mark and (copy := self.find_copy(entry.mark)):
+            return ScanFile(name, folder, pages=copy.pages, mark=entry.mark, copy=copy)
         try:
             with entry.open() as (stream, size):
                 if format_of(stream.read(HEAD_BYTES)) == "ZIP":
                     return None
                 content = self._whole(stream, size)
-            return ScanFile(name, folder, content, count_pages(content, self.limits))
+            return ScanFile(name, folder, content, count_pages(content, self.limits), mark=entry.mark)
         except (OSError, UnreadableError) as error:
-            return ScanFile(name, folder, content, error=_cause(error))
+            return ScanFile(name, folder, content, error=_cause(error), mark=entry.mark)
 
     def _unpack(self, entry: Entry, depth: int) -> Iterator[ScanFile]:
         with ExitStack() as stack:
             try:
-                listings = list_zip(entry.name, self._open_archive(entry, depth, stack))
+                listings = list_zip(entry, self._open_archive(entry, depth, stack))
             except (OSError, UnreadableError) as error:
                 name = storable(entry.name)
-                yield ScanFile(name, Folder(name), error=_cause(error))
+                yield ScanFile(name, Folder(name), error=_cause(error), mark=entry.mark)
             else:
                 yield from self.read(listings, depth)
 

@@ -1,5 +1,6 @@
 """Pages from image files. Pillow reads every header; OpenCV, being faster, decodes JPEG and plain PNG."""
 
+import errno
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -87,6 +88,10 @@ def _opened(stream: BinaryIO, format: FileFormat, limits: Limits) -> Iterator[Im
     except PIL.Image.DecompressionBombError as error:
         raise UnreadableError(f"the page has too many pixels; the limit is {limits.page_pixels:,}") from error
     except Exception as error:  # On damaged input the decoders raise almost any type.
+        if isinstance(error, cv2.error) and error.code == cv2.Error.StsNoMem:
+            raise MemoryError from error
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # the disk's fault, not the file's
+            raise
         raise damaged(format) from error
 
 

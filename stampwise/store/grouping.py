@@ -7,21 +7,20 @@ import hashlib
 from collections.abc import Sequence
 from itertools import takewhile
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from ..pages import data_zone, holder_key, split_booklets
 from .database import Lock, Store, try_lock
 from .ranking import new_case, set_state
-from .readings import zones_from_json
+from .readings import WITH_ZONES, zones_from_json
+from .reprocessing import reassess_reread_cases
 from .resending import Leaf, find_precedent, key_page_id
-from .tables import Booklet, BookletPage, Bundle, Case, Page, PageState, Placement, Reading, Stage
+from .tables import Booklet, BookletPage, Bundle, Case, Page, PageState, Placement, Reading
 
 # A step is kept short, because the dispatcher admits no pages while it groups.
 BUNDLES_PER_STEP = 8
 PAGES_PER_STEP = 200
-
-_WITH_ZONE = (Reading.page_id == Page.id) & (Reading.stage == int(Stage.READ_MRZ))
 
 
 def group_finished_pages(store: Store) -> bool:
@@ -30,10 +29,12 @@ def group_finished_pages(store: Store) -> bool:
         if not try_lock(session, Lock.GROUPING):
             return False
         _tell_bundles(session)
-        due = select(Bundle).where(Bundle.due).order_by(Bundle.id).limit(BUNDLES_PER_STEP)
+        due = select(Bundle).where(Bundle.due, store.setbacks.leaving_out(Bundle))
+        due = due.order_by(Bundle.priority.desc(), Bundle.id).limit(BUNDLES_PER_STEP)
         bundles = session.scalars(due.with_for_update(key_share=True)).all()
         for bundle in bundles:
-            _advance(session, bundle)
+            with store.setbacks.blaming(session, bundle):
+                _advance(session, bundle)
         return len(bundles) == BUNDLES_PER_STEP or any(bundle.due for bundle in bundles)
 
 
@@ -43,15 +44,16 @@ def _tell_bundles(session: Session) -> None:
     if finished:
         waiting = select(Placement.bundle_id).where(Placement.page_id.in_(finished), Placement.booklet_id.is_(None))
         connection.execute(update(Bundle).where(Bundle.id.in_(waiting)).values(due=True))
+        reassess_reread_cases(connection, finished)
 
 
 def _advance(session: Session, bundle: Bundle) -> None:
     """Move on to the bundle's first unfinished page, and form the booklets that end before it."""
     ahead = session.execute(
-        select(Page.state, Reading.value.is_not(None).label("has_zone"))
+        select(Page.state, (func.jsonb_array_length(Reading.value) > 0).label("has_zone"))
         .select_from(Placement)
         .join(Page)
-        .outerjoin(Reading, _WITH_ZONE)
+        .outerjoin(Reading, WITH_ZONES)
         .where(_between(bundle, bundle.read_count, bundle.read_count + PAGES_PER_STEP))
         .order_by(Placement.position)
     )
@@ -79,7 +81,7 @@ def _ungrouped_leaves(session: Session, bundle: Bundle) -> list[Leaf]:
         select(Placement.position, Page.id, Placement.file_name, Page.number, Page.error, Reading.value)
         .select_from(Placement)
         .join(Page)
-        .outerjoin(Reading, _WITH_ZONE)
+        .outerjoin(Reading, WITH_ZONES)
         .where(_between(bundle, bundle.grouped_count, bundle.read_count))
         .order_by(Placement.position)
     )

@@ -2,19 +2,22 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path, PurePath
+from typing import Any
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, delete, exists, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from ..pages import ScanFile
 from ..pages.names import storable
+from . import trail
 from .blobs import Blobs
 from .database import Lock, Store, try_lock, wake_dispatchers
+from .originals import note_sources
 from .ranking import new_case
 from .tables import Batch, Bundle, File, Page, PageState, Placement
 
@@ -32,6 +35,7 @@ class _StoredFile:
     size: int | None
     pages: int
     error: str | None
+    mark: str | None = None
 
 
 def ingest(
@@ -41,7 +45,6 @@ def ingest(
 
     Pages are queued as they come, and only one file is in memory at a time.
     """
-    priority = UPLOAD_PRIORITY if upload else 0
     # Writing on the connection that holds the batch's lock means that no write can come after the lock is lost.
     with store.own_connection("READ COMMITTED") as connection:
         with Session(connection) as session, session.begin():
@@ -49,19 +52,16 @@ def ingest(
             session.add(batch)
             session.flush()
             batch_id = batch.id
+            trail.record(session, "uploaded", user_id=user_id, batch=batch_id)
             session.execute(select(func.pg_advisory_lock(int(Lock.BATCH), batch_id)))
 
-        for folder, contents in groupby(files, key=lambda file: file.folder):
-            origin = f"batch {batch_id}" if upload or not folder.name else storable(str(Path(folder.name).resolve()))
-            single_pages = _BundleWriter(connection, batch_id, folder.name, origin, priority)
-            for file in contents:
-                if file.is_own_bundle:
-                    own = _BundleWriter(connection, batch_id, file.name, origin, priority)
-                    own.add(_keep(store.blobs, file))
-                    own.close()
-                else:
-                    single_pages.add(_keep(store.blobs, file))
-            single_pages.close()
+        try:
+            _store_bundles(store.blobs, connection, files, batch_id, upload=upload)
+        except OSError:  # Whoever keeps trying on a full disk must not leave a batch each time.
+            with connection.begin():
+                has_bundles = exists().where(Bundle.batch_id == batch_id)
+                connection.execute(delete(Batch).where(Batch.id == batch_id, ~has_bundles))
+            raise
 
         with connection.begin():
             connection.execute(update(Batch).where(Batch.id == batch_id).values(closed_at=func.now()))
@@ -83,13 +83,40 @@ def close_abandoned_batches(store: Store) -> None:
             )
 
 
+def digest_of(file: ScanFile) -> str:
+    """The one that it is stored under."""
+    if file.copy:
+        return file.copy.digest
+    return (
+        hashlib.sha256(file.content).hexdigest()
+        if file.content
+        else _without_content(file.name, str(file.error)).digest
+    )
+
+
+def _store_bundles(
+    blobs: Blobs, connection: Connection, files: Iterable[ScanFile], batch_id: int, *, upload: bool
+) -> None:
+    priority = UPLOAD_PRIORITY if upload else 0
+    for folder, contents in groupby(files, key=lambda file: file.folder):
+        origin = f"batch {batch_id}" if upload or not folder.name else storable(str(Path(folder.name).resolve()))
+        single_pages = _BundleWriter(connection, batch_id, folder.name, origin, priority)
+        for file in contents:
+            if file.is_own_bundle:
+                own = _BundleWriter(connection, batch_id, file.name, origin, priority)
+                own.add(_keep(blobs, file))
+                own.close()
+            else:
+                single_pages.add(_keep(blobs, file))
+        single_pages.close()
+
+
 class _BundleWriter:
     """Commits a bundle's files a few at a time, so that a huge folder is read while it is still being stored."""
 
     def __init__(self, connection: Connection, batch_id: int, name: str, origin: str, priority: int) -> None:
         self._connection = connection
-        self._bundle = Bundle(batch_id=batch_id, name=storable(name), origin=origin)
-        self._priority = priority
+        self._bundle = Bundle(batch_id=batch_id, name=storable(name), origin=origin, priority=priority)
         self._waiting: list[_StoredFile] = []
         self._committed_at = time.monotonic()
 
@@ -109,15 +136,16 @@ class _BundleWriter:
                 self._bundle.name = self._bundle.name or self._waiting[0].name  # loose files have no folder's name
                 session.add(self._bundle)
                 session.flush()
-            _append(session, self._bundle.id, self._waiting, priority=self._priority, close=close)
+            _append(session, self._bundle.id, self._waiting, priority=self._bundle.priority, close=close)
         self._waiting.clear()
         self._committed_at = time.monotonic()
 
 
 def _keep(blobs: Blobs, file: ScanFile) -> _StoredFile:
     if file.error and not file.content:
-        return _without_content(file.name, file.error)
-    return _StoredFile(storable(file.name), blobs.put(file.content), len(file.content), file.pages or 1, file.error)
+        return replace(_without_content(file.name, file.error), mark=file.mark)
+    digest, size = file.copy[:2] if file.copy else (blobs.put(file.content), len(file.content))
+    return _StoredFile(storable(file.name), digest, size, file.pages or 1, file.error, file.mark)
 
 
 def _without_content(name: str, error: str) -> _StoredFile:
@@ -142,6 +170,7 @@ def _append(session: Session, bundle_id: int, files: Sequence[_StoredFile], *, p
             for position, (file, number) in enumerate(pages, bundle.page_count)
         ],
     )
+    note_sources(session.connection(), _sources(files, bundle))
     if new_count and bundle.pending_case_id is None:
         session.add(pending := new_case(bundle.name, [bundle.batch_id]))
         session.flush()
@@ -151,6 +180,13 @@ def _append(session: Session, bundle_id: int, files: Sequence[_StoredFile], *, p
     bundle.closed = close
     bundle.due = True
     wake_dispatchers(session)
+
+
+def _sources(files: Sequence[_StoredFile], bundle: Bundle) -> Iterator[dict[str, Any]]:
+    at = bundle.page_count
+    for file in files:
+        yield {"mark": file.mark, "pages": 0 if file.error else file.pages, "bundle_id": bundle.id, "position": at}
+        at += file.pages
 
 
 def _queue_pages(

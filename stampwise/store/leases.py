@@ -7,15 +7,18 @@ import datetime
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, insert, literal, select, true, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, literal, select, true, update
+from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import DBAPIError
 
-from .database import DISPATCHER_CHANNEL, Lock, Store, lock, wake_dispatchers
-from .presence import count_running
+from .database import DISPATCHER_CHANNEL, Lock, Store, wake_dispatchers
+from .presence import WORKER_PROCESSES
 from .tables import Page, PageState, Reading, Stage
 
 MAX_STARTS = 3
-KILLS_WORKERS = f"reading this page stopped a worker or ran out of time, {MAX_STARTS} times over"
+KILLS_WORKERS = f"the worker that read this page was lost, {MAX_STARTS} times over"
+GRACE = datetime.timedelta(seconds=2)
+"""A stage's lease outlasts its time limit by this much, so that the worker can say what happened."""
 
 
 class Ticket(NamedTuple):
@@ -70,7 +73,10 @@ def _storing(**changes: Any) -> Any:
         bindparam("reading", type_=Reading.value.type),
         bindparam("versions", type_=Reading.models.type),
     )
-    return insert(Reading).from_select(["page_id", "stage", "value", "models"], reading).returning(Reading.page_id)
+    stored = insert(Reading).from_select(["page_id", "stage", "value", "models"], reading)
+    # A page that is read again keeps each old reading until the new one is there.
+    newer = {"value": stored.excluded.value, "models": stored.excluded.models}
+    return stored.on_conflict_do_update(index_elements=["page_id", "stage"], set_=newer).returning(Reading.page_id)
 
 
 _ADVANCE = _storing(started=False, starts=0, lease_until=_RENEWED)
@@ -79,7 +85,8 @@ _COMPLETE = _storing(state=PageState.DONE, error=None, **_FINISHED).returning(
 )
 
 _ENDED = Page.lease_until <= func.now()
-_COUNT_LEASES = select(func.count(), func.count().filter(_ENDED)).where(_RUNNING)
+_COUNT_LEASES = select(func.count(), func.count().filter(_ENDED), WORKER_PROCESSES).where(_RUNNING)
+_TAKE_TURN = select(func.pg_advisory_xact_lock(int(Lock.ADMISSION), 0))
 _MOST_URGENT = (
     select(Page.id)
     .where(_QUEUED)
@@ -98,7 +105,7 @@ _LEASE = (
 
 def start(store: Store, ticket: Ticket) -> Work | None:
     """Count a start and renew the lease. Returns None if the ticket is stale or already in use."""
-    row = _run_alone(store, _START, {**_fence(ticket), "lease": _lease(store)})
+    row = _run_alone(store, _START, {**_fence(ticket), "lease": _lease(store) + GRACE})
     if row is None:
         return None
     digest, number, readings = row
@@ -116,36 +123,36 @@ def fail(store: Store, ticket: Ticket, cause: str) -> None:
     _change(store, ticket, state=PageState.FAILED, error=cause, **_FINISHED)
 
 
-def expire(store: Store, ticket: Ticket) -> None:
-    """End the lease now, because its worker is known to be dead."""
+def expire(store: Store, ticket: Ticket, cause: str = KILLS_WORKERS) -> None:
+    """End the lease now, because its process is known to be dead. If that was the last start, the page fails."""
+    _change(store, ticket, Page.starts >= MAX_STARTS, state=PageState.FAILED, error=cause, **_FINISHED)
     _change(store, ticket, lease_until=func.now())
 
 
-def excuse(store: Store, ticket: Ticket) -> None:
-    """Take back a start that failed through no fault of the page, which is tried again when its lease ends."""
-    _change(store, ticket, starts=0)
+def give_back(store: Store, ticket: Ticket) -> None:
+    """Queue the page again for any worker, through no fault of its own: no start counts against it."""
+    _change(store, ticket, state=PageState.QUEUED, starts=0, **_RELEASED)
 
 
 def admit(store: Store) -> list[Ticket]:
     """Put back the pages whose leases have ended, and lease the most urgent ones until the window is full."""
-    with store.transaction() as session:
-        lock(session, Lock.ADMISSION)
-        connection = session.connection()
-        in_flight, ended = connection.execute(_COUNT_LEASES).one()
+    with store.engine.begin() as connection:
+        connection.execute(_TAKE_TURN)
+        in_flight, ended, workers = connection.execute(_COUNT_LEASES).one()
         if ended:
             in_flight -= _put_back(connection, _ENDED)
-        room = store.settings.window * count_running(session).workers - in_flight
+        room = store.settings.window * workers - in_flight
         leased = connection.execute(_LEASE, {"room": room, "lease": _lease(store)}).all() if room > 0 else []
         return sorted(Ticket(page_id, attempt, Stage(stage)) for page_id, attempt, stage in leased)
 
 
 def recall(store: Store, *, excused: bool) -> None:
     """Put back every page in flight, whose tasks may be lost. If `excused`, no start counts against a page."""
-    with store.transaction() as session:
-        lock(session, Lock.ADMISSION)
+    with store.engine.begin() as connection:
+        connection.execute(_TAKE_TURN)
         if excused:
-            session.connection().execute(update(Page).where(_RUNNING).values(starts=0))
-        _put_back(session.connection(), true())
+            connection.execute(update(Page).where(_RUNNING).values(starts=0))
+        _put_back(connection, true())
 
 
 def _put_back(connection: Connection, lapsed: ColumnElement[bool]) -> int:
@@ -158,9 +165,9 @@ def _put_back(connection: Connection, lapsed: ColumnElement[bool]) -> int:
     return len(pages)
 
 
-def _change(store: Store, ticket: Ticket, **changes: Any) -> None:
+def _change(store: Store, ticket: Ticket, *conditions: ColumnElement[bool], **changes: Any) -> None:
     with store.engine.begin() as connection:
-        connection.execute(update(Page).where(_HELD).values(changes), _fence(ticket))
+        connection.execute(update(Page).where(_HELD, *conditions).values(changes), _fence(ticket))
         wake_dispatchers(connection)
 
 

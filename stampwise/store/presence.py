@@ -5,17 +5,22 @@ Each holds a shared advisory lock. Postgres drops it with the connection, so a k
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, select, text
+from sqlalchemy import ColumnElement, Connection, Integer, func, literal_column, select
 from sqlalchemy.orm import Session
 
 from .database import Lock, Store, wake_dispatchers
 
-_HOLDERS = text("""
-    SELECT coalesce(sum(objid::bigint) FILTER (WHERE classid = :dispatcher), 0),
-           coalesce(sum(objid::bigint) FILTER (WHERE classid = :worker), 0)
-    FROM pg_locks
-    WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-""").bindparams(dispatcher=int(Lock.DISPATCHER), worker=int(Lock.WORKER))
+
+def _processes(role: Lock) -> ColumnElement[int]:
+    holders = f"""(
+        SELECT coalesce(sum(objid::bigint), 0)::integer FROM pg_locks
+        WHERE locktype = 'advisory' AND classid = {role:d}
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+    )"""
+    return literal_column(holders, Integer)
+
+
+WORKER_PROCESSES = _processes(Lock.WORKER)
 
 
 @dataclass(frozen=True)
@@ -31,8 +36,7 @@ def running(store: Store) -> Running:
 
 
 def count_running(session: Session) -> Running:
-    dispatchers, workers = session.execute(_HOLDERS).one()
-    return Running(int(dispatchers), int(workers))
+    return Running(*session.execute(select(_processes(Lock.DISPATCHER), WORKER_PROCESSES)).one())
 
 
 def announce(connection: Connection, role: Lock, processes: int = 1) -> None:

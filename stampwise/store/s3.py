@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 import boto3
 import botocore.session
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
+from botocore.exceptions import BotoCoreError, ClientError, ParamValidationError
 
-from ..settings import Settings
+from ..settings import PREFIX, Settings
 from .blobs import Blob, Blobs, is_digest
 
 RANGE_BYTES = 4 * 2**20
@@ -135,6 +135,13 @@ class _Ranges(io.RawIOBase):
 def _as_os_errors() -> Iterator[None]:
     try:
         yield
-    except (BotoCoreError, ClientError) as error:
-        missing = isinstance(error, ClientError) and error.response["Error"].get("Code") in ("404", "NoSuchKey")
-        raise (FileNotFoundError if missing else OSError)(f"Cannot use the S3 bucket: {error}") from None
+    except ParamValidationError:
+        raise OSError(f"{PREFIX}S3_BUCKET: is not the name of a bucket") from None
+    except BotoCoreError as error:
+        raise ConnectionError(f"Cannot reach the S3 bucket: {error}") from None
+    except ClientError as error:
+        message = f"Cannot use the S3 bucket: {error}"
+        if error.response["Error"].get("Code") in ("404", "NoSuchKey"):
+            raise FileNotFoundError(message) from None
+        server_failed = error.response["ResponseMetadata"]["HTTPStatusCode"] >= 500
+        raise (ConnectionError if server_failed else OSError)(message) from None

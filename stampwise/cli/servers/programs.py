@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -34,7 +35,7 @@ def fetch_programs() -> Path:
             with locks.hold(cache / "fetch.lock"):
                 if not complete.exists():
                     click.echo(f"Fetching Postgres and Valkey from conda-forge into {cache} ...", err=True)
-                    _install(prefix)
+                    install(PACKAGES, prefix)
                     complete.touch()
         except Exception as error:  # rattler's errors share no base class
             raise SetupError(f"Cannot fetch Postgres and Valkey: {error}\nTry again, or {OWN_SERVERS}.") from error
@@ -47,18 +48,18 @@ def fetch_programs() -> Path:
     return prefix / "bin"
 
 
-def _install(prefix: Path) -> None:
+def install(packages: Sequence[str], prefix: Path) -> None:
     import asyncio
 
     import rattler
 
-    async def install(downloads: Path) -> None:
+    async def fetch(downloads: Path) -> None:
         gateway = rattler.Gateway(cache_dir=downloads / "index")
         records = await rattler.solve(
-            ["conda-forge"], PACKAGES, gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
+            ["conda-forge"], packages, gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
         )
         await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=False)
 
     shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted fetch left
     with tempfile.TemporaryDirectory(dir=prefix.parent) as downloads:
-        asyncio.run(install(Path(downloads)))
+        asyncio.run(fetch(Path(downloads)))

@@ -45,13 +45,14 @@ class Bundle(Base):
     """A run of pages in the order in which they were scanned."""
 
     __tablename__ = "bundles"
-    __table_args__ = (Index("bundles_due_idx", "id", postgresql_where=text("due")),)
+    __table_args__ = (Index("bundles_due_idx", text("priority DESC"), "id", postgresql_where=text("due")),)
 
     id: Mapped[Id]
     batch_id: Mapped[int] = mapped_column(ForeignKey("batches.id", ondelete="CASCADE"), index=True)
     name: Mapped[str]
     origin: Mapped[str]
     """The folder or upload within which one holder's booklets make one case."""
+    priority: Mapped[Counter]
     closed: Mapped[Flag]
     page_count: Mapped[Counter]
     known_count: Mapped[Counter]
@@ -86,6 +87,7 @@ class Page(Base):
         Index("pages_queued_idx", text("priority DESC"), "id", postgresql_where=text("state = 'queued'")),
         # The lease is in no index, so that renewing it at each stage rewrites none.
         Index("pages_running_idx", "id", postgresql_where=text("state = 'running'")),
+        Index("pages_failed_idx", "id", postgresql_where=text("state = 'failed'")),
         Index("pages_fresh_idx", "id", postgresql_where=text("fresh")),
         Index("pages_finished_at_idx", "finished_at", postgresql_where=text("finished_at IS NOT NULL")),
     )
@@ -124,6 +126,19 @@ class Placement(Base):
     page_id: Mapped[int] = mapped_column(ForeignKey("pages.id", ondelete="CASCADE"), index=True)
     file_name: Mapped[str]
     booklet_id: Mapped[int | None] = mapped_column(ForeignKey("booklets.id", ondelete="CASCADE"), index=True)
+
+
+class Source(Base):
+    """A file as it lay on the sender's disk, and where it was last placed. The row outlives an erasure."""
+
+    __tablename__ = "sources"
+
+    mark: Mapped[str] = mapped_column(primary_key=True)
+    """A digest of its path, size and times."""
+    pages: Mapped[int | None]
+    """Zero if it could not be read, and null for a ZIP."""
+    bundle_id: Mapped[int | None]
+    position: Mapped[int | None]
 
 
 class Reading(Base):
