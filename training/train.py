@@ -5,6 +5,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,16 @@ import torch
 from torch import Tensor, nn
 
 from . import muon
+from .quantise import quantise
 from .synth import chance
 from .tasks import Task
 
-NETWORKS = ("page", "stamp", "date", "word", "ring", "ink", "lattice", "glyph")
+NETWORKS = ("page", "stamp", "date", "word", "ring", "ink", "texture", "lattice", "glyph")
 _WINDOW_BYTES = 1_500_000_000
 _WARM_UP_STEPS = 30
 _DECAYING_SHARE = 0.6
 _CHECKPOINTS = 20
+_RANGE_BATCHES = 8
 
 
 def batches(task: Task) -> Iterator[list[Tensor]]:
@@ -75,6 +78,8 @@ def train(task: Task, network: nn.Module, start: Path | None, samples: int, peak
             means = " ".join(f"{name} {mean:.4f}" for name, mean in zip(losses, np.mean(history, 0), strict=True))
             click.echo(f"{step * task.batch} samples, {time.process_time():.0f} s: {means}")
             history.clear()
+    if task.eight_bits:
+        quantise(output.with_suffix(".onnx"), (batch[0].numpy() for batch in islice(batches(task), _RANGE_BATCHES)))
 
 
 @click.command()

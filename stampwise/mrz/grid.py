@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.polynomial import polynomial
 
 from .. import networks
 from ..crops import resize
@@ -32,7 +31,7 @@ class Row:
     length: int
 
     def at(self, columns: Floats | float) -> Floats:
-        return np.asarray(polynomial.polyval(columns, self.curve)).T
+        return np.asarray(np.power.outer(columns, np.arange(len(self.curve))) @ self.curve)
 
     def straightened(self, strip: Image, columns: range, slant: float = 0, stretch: float = 1) -> Image:
         """These columns at the glyph network's pitch. A falling range turns them upside down."""
@@ -72,17 +71,18 @@ def _longest_run(points: Floats) -> Floats:
 def _fit(columns: Floats, points: Floats) -> Row:
     length = int(columns.max() - columns.min()) + 1
     degree = 1 if length < 14 else 2 if length < 28 else 3
-    return Row(polynomial.polyfit(columns - columns.min(), points, degree), length)
+    return Row(np.linalg.lstsq(np.vander(columns - columns.min(), degree + 1, increasing=True), points)[0], length)
 
 
 def _grow(seed: Floats, points: Floats) -> tuple[Row, Floats]:
     """Extend a run of points along its own curve. Gives the row, and the points that it leaves."""
     row, taken = _fit(np.arange(len(seed), dtype=float), seed), np.zeros(len(points), bool)
+    spots = points @ (1, 1j)
     while True:
         columns = np.arange(-_LONGEST_GAP, row.length + _LONGEST_GAP, dtype=float)
-        places = row.at(columns)
-        distances = np.linalg.norm(points[:, None] - places, axis=2)
-        near = distances.min(1) < _TOLERANCE * np.linalg.norm(np.diff(places, axis=0), axis=1).mean()
+        places = row.at(columns) @ (1, 1j)
+        distances = np.abs(spots[:, None] - places)
+        near = distances.min(1) < _TOLERANCE * np.abs(np.diff(places)).mean()
         if near.sum() <= max(taken.sum(), 3):
             return row, points[~(taken | near)]
         row, taken = _fit(columns[distances.argmin(1)][near], points[near]), near

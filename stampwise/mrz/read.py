@@ -61,8 +61,10 @@ class _Strip:
         columns = min(max(round(region.frame.width / region.pitch), _WIDEST - 6), 2 * _WIDEST) + 16
         rows = min(round(region.frame.height / region.pitch), 14) + 5
         frame = region.frame._replace(width=columns * region.pitch, height=rows * region.pitch)
-        pixels = cut(image, frame, (columns * GLYPH_PITCH, rows * GLYPH_PITCH))
-        return cls(np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)), frame)
+        box = Box.around(frame.corners, image)
+        grey = np.asarray(cv2.cvtColor(image[box.window], cv2.COLOR_RGB2GRAY))
+        within = frame._replace(x=frame.x - box.left, y=frame.y - box.top)
+        return cls(cut(grey, within, (columns * GLYPH_PITCH, rows * GLYPH_PITCH)), frame)
 
     def on_page(self, points: Floats) -> list[tuple[float, float]]:
         return [self.frame.point(*point) for point in points.reshape(-1, 2) / self.pixels.shape[::-1] - 0.5]

@@ -50,4 +50,7 @@ def find_layout(image: Image) -> Layout:
         stamps = View(image, _NEAR_SIDE).stamps()
     elif not zones and sum(stamp.score > _SURE for stamp in stamps) < 2:
         stamps = distinct([*stamps, *_close_ups(image)])
-    return Layout(tuple(stamps), tuple(zones), view.portrait() if zones or not stamps else None)
+    portrait = view.portrait() if zones or not stamps else None
+    if zones and not portrait:  # one that fills much of the page shows better from afar
+        portrait = View(image, _GLANCE_SIDE).portrait()
+    return Layout(tuple(stamps), tuple(zones), portrait)

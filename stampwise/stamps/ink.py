@@ -32,7 +32,8 @@ class Ink:
         return np.asarray(cv2.transform(self.density, np.full((1, 3), 1 / 3, np.float32)), np.float32)
 
 
-def _paper(crop: Image) -> Image:
+def paper_of(crop: Image) -> Image:
+    """The crop as it would be without its marks."""
     height, width = crop.shape[:2]
     step = max(1, max(height, width) // _PAPER_SAMPLES)
     lightest = cv2.dilate(cv2.blur(crop, (3, 3)), np.ones((step, step), np.uint8))[::step, ::step]
@@ -48,7 +49,7 @@ def chroma(density: Floats) -> tuple[Floats, Floats]:
 
 def density_of(crop: Image) -> Floats:
     """The share of the paper's light that is missing, by row, column and channel."""
-    return np.asarray(1 - crop.astype(np.float32) / np.maximum(_paper(crop), 16))
+    return np.asarray(1 - crop.astype(np.float32) / np.maximum(paper_of(crop), 16))
 
 
 def find_ink(crop: Image) -> Ink:

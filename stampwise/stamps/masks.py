@@ -14,6 +14,7 @@ from .ink import chroma, density_of
 from .strokes import FEWEST_PIXELS, LENGTHS, Mask, any_ink, inside, without_black_print
 
 _MARGIN = 0.12
+_STROKE_EDGE = 0.6
 _CLUSTERS = 6
 _FAIR_SHARE = 0.25
 """A colour is a stamp's too if it has this much of the share that it has in the stamp that overlaps it."""
@@ -60,6 +61,12 @@ def part_by_colour(crop: Image, ink: Mask, own: Mask, rival: Mask) -> Mask:
     return kept
 
 
+def _without_halo(crop: Image, ink: Mask) -> Mask:
+    """The network draws strokes a little wide, and fills the gaps between close ones."""
+    darkness = density_of(crop).max(2) * ink
+    return np.asarray(darkness > _STROKE_EDGE * cv2.dilate(darkness, np.ones((5, 5), np.uint8)))
+
+
 def _surroundings(image: Image, stamp: Stamp, growth: float = 1) -> tuple[Box, Mask, Mask]:
     """A box around the stamp, the ink of any stamp in it, and the stamp's area in it."""
     reach = _reach(stamp)
@@ -68,7 +75,7 @@ def _surroundings(image: Image, stamp: Stamp, growth: float = 1) -> tuple[Box, M
     length = max(reach.width, reach.height)
     ink = any_ink(image[box.window], area, np.clip(length, *LENGTHS) / length)
     coloured = without_black_print(image[box.window], ink, area) if stamp.category == "foreign" else None
-    return box, ink if coloured is None else coloured, area
+    return box, _without_halo(image[box.window], ink if coloured is None else coloured), area
 
 
 def page_mask(image: Image, stamps: Sequence[Stamp]) -> Mask:

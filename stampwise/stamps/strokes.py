@@ -20,7 +20,7 @@ FEWEST_PIXELS = 30
 
 _SIZE_STEP = 4
 _SURE_INK = 2.5
-_LEAST_ODDS = 0.5
+_LEAST_ODDS = 0.8
 """Training forgives a stroke that is drawn too wide, so even odds are not enough."""
 _LEAST_CHROMA = 0.15
 _FAINTEST_COLOUR = 0.04

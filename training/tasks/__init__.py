@@ -20,6 +20,8 @@ class Task(ABC):
     """How often each rendered sample is seen, since rendering costs about as much as learning."""
     rate: ClassVar[float] = 0.012
     outputs: ClassVar[tuple[str, ...]] = ("scores",)
+    eight_bits: ClassVar[bool] = False
+    """Whether it is shipped quantised. The MobileNets lose accuracy that way."""
 
     def __init__(self, documents: Path | None = None) -> None:
         self.documents = documents

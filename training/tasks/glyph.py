@@ -24,6 +24,7 @@ _COARSEST_PITCH = 5.2
 
 class GlyphTask(Task):
     batch, samples, reuse = 32, 200_000, 2.5
+    eight_bits = True
 
     def network(self) -> nn.Module:
         return nn.Sequential(

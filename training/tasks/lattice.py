@@ -27,6 +27,7 @@ _Y, _X = (np.mgrid[: _HEIGHT // LATTICE_STRIDE, : _WIDTH // LATTICE_STRIDE] + 0.
 
 class LatticeTask(Task):
     batch, samples, reuse = 32, 64_000, 3
+    eight_bits = True
     outputs = ("heat",)
 
     def network(self) -> nn.Module:
