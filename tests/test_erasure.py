@@ -49,7 +49,7 @@ def test_a_page_that_another_case_has_stays(archive, store):
     erase_case(store, anna, user_id=None)
     assert archive.cases() == before
     assert blobs(store) == {digest("BO"), digest("blank")}
-    assert erased_among(store, [digest("ANNA"), digest("BO")]) == {digest("ANNA")}
+    assert erased_among(store, [digest("ANNA"), digest("blank")]) == {digest("ANNA")}
     (event,) = trail.events(store, trail.Selection(action="erased"), limit=9)
     assert (event.case_id, event.case_erased, event.details) == (
         anna,

@@ -46,6 +46,10 @@ class SetupForm(NewPasswordForm):
 class ChangePasswordForm(NewPasswordForm):
     current = PasswordField("Current password", [InputRequired(), Length(max=LONGEST_PASSWORD)])
 
+    def __init__(self, **options: object) -> None:
+        super().__init__(**options)
+        self.password.label.text, self.repeated.label.text = "New password", "New password again"
+
 
 class RoleForm(FlaskForm):  # type: ignore[misc]
     role = SelectField("Role", choices=[SelectChoice(role, role.capitalize()) for role in ROLES], default="auditor")

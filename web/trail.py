@@ -5,15 +5,15 @@ from typing import Any, get_args
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
-from wtforms import DateField, Form, IntegerField, SelectChoice, SelectField
-from wtforms.validators import NumberRange, Optional, ValidationError
+from wtforms import Form, IntegerField, SelectChoice, SelectField
+from wtforms.validators import NumberRange, Optional
 
 from stampwise.store import trail
 from stampwise.store.accounts import list_accounts
-from stampwise.typed import YEARS
 
 from .access import requires
 from .context import LARGEST_ID, current_store
+from .fields import PeriodField
 
 EVENTS_PER_PAGE = 100
 
@@ -29,25 +29,19 @@ def _choices(no_choice: str, labels: dict[Any, str]) -> list[SelectChoice]:
     return [SelectChoice("", no_choice), *(SelectChoice(str(value), label) for value, label in labels.items())]
 
 
-def _plausible(_: Form, field: DateField) -> None:
-    if field.data and field.data.year not in YEARS:
-        raise ValidationError("Give the year in full.")
-
-
 class Filters(Form):  # type: ignore[misc]
     user = SelectField("Who", [Optional()], coerce=lambda value: int(value) if value else None)
     action = SelectField("What", [Optional()])
     case = IntegerField("Case number", [Optional(), NumberRange(0, LARGEST_ID)])
-    first = DateField("From", [Optional(), _plausible])
-    last = DateField("To", [Optional(), _plausible])
+    first = PeriodField("From")
+    last = PeriodField("Until")
     before = IntegerField("Before", [Optional(), NumberRange(0, LARGEST_ID)])
 
     @property
     def selection(self) -> trail.Selection:
-        since, until = (
-            day and datetime.datetime.combine(day, time).astimezone()
-            for day, time in [(self.first.data, datetime.time.min), (self.last.data, datetime.time.max)]
-        )
+        first, last = self.first.data, self.last.data
+        since = first and datetime.datetime.combine(first[0], datetime.time.min).astimezone()
+        until = last and datetime.datetime.combine(last[1], datetime.time.max).astimezone()
         return trail.Selection(self.user.data, self.action.data or None, self.case.data, since, until)
 
 
@@ -65,7 +59,7 @@ def index() -> ResponseReturnValue:
     return render_template(
         "trail.html",
         filters=filters,
-        chosen={field.name: field.data for field in filters if field.data and field.name != "before"},
+        chosen={field.name: request.args[field.name] for field in filters if field.data and field.name != "before"},
         names=names,
         events=shown,
         older=shown[-1].id if len(found) > len(shown) else None,

@@ -62,11 +62,12 @@ def erase_case(store: Store, case_id: int, *, user_id: int | None, by_retention:
 
         session.execute(delete(Case).where(Case.id == case_id))
         connection = session.connection()
-        connection.execute(delete(Page).where(Page.id.in_(page_ids), ~_is_wanted()))
+        unwanted = delete(Page).where(Page.id.in_(page_ids), ~_is_wanted())
+        bereft = set(connection.scalars(unwanted.returning(Page.digest)))
         unused = delete(File).where(File.digest.in_(digests), ~exists().where(Page.digest == File.digest))
         gone = connection.scalars(unused.returning(File.digest)).all()
         _forget_names(session, {each.bundle_id for each in placements}, {each.file_name for each in placements})
-        _leave_tombstones(session, Erasure(case_id=case_id, user_id=user_id), digests)
+        _leave_tombstones(session, Erasure(case_id=case_id, user_id=user_id), bereft)
         for other in others:
             assess_case(session, other, home=other.home)
         trail.record(
@@ -156,6 +157,7 @@ def _names_file(name: str | Mapped[str]) -> ColumnElement[bool]:
 
 
 def _leave_tombstones(session: Session, erasure: Erasure, digests: set[str]) -> None:
+    """Only for files that lost a page: a watched folder must still take one that is all another case's too."""
     session.add(erasure)
     session.flush()
     if digests:
