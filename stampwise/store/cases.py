@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar, cast
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from ..corrections import PageCorrection, StampValues, corrected, with_values
@@ -130,12 +130,16 @@ def load_case(store: Store, case_id: int) -> StoredCase | None:
 
 def export_cases(store: Store, *, case_id: int | None = None, batch_id: int | None = None) -> Iterator[dict[str, Any]]:
     """The cases in the order of their ids, a few in memory at a time, as they all were when the export began."""
-    query = select(tables.Case).where(in_batch(batch_id)).order_by(tables.Case.id)
-    if case_id is not None:
-        query = query.where(tables.Case.id == case_id)
     with store.snapshot() as session:
-        for rows in session.scalars(query.execution_options(yield_per=CASES_PER_QUERY)).partitions():
-            yield from (case.as_dict() for case in _load_cases(session, rows))
+        only = [] if case_id is None else [tables.Case.id == case_id]
+        yield from (case.as_dict() for case in stream_cases(session, in_batch(batch_id), *only))
+
+
+def stream_cases(session: Session, *conditions: ColumnElement[bool]) -> Iterator[StoredCase]:
+    """In the order of their ids, a few in memory at a time."""
+    query = select(tables.Case).where(*conditions).order_by(tables.Case.id)
+    for rows in session.scalars(query.execution_options(yield_per=CASES_PER_QUERY)).partitions():
+        yield from _load_cases(session, rows)
 
 
 def load_booklets(session: Session, case_ids: Sequence[int]) -> dict[int, list[StoredBooklet]]:
