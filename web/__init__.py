@@ -20,6 +20,7 @@ from . import (
     overview,
     people,
     profile,
+    reports,
     review,
     security,
     throttle,
@@ -46,7 +47,7 @@ def create_app(settings: Settings) -> Flask:
         app.register_blueprint(area.blueprint)
     for area in (errors, wording, cases, review, designs, watchlists, batches, uploads):
         app.register_blueprint(area.blueprint)
-    for area in (exports, api):
+    for area in (exports, reports, api):
         app.register_blueprint(area.blueprint)
 
     @app.get("/healthz")

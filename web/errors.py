@@ -1,5 +1,7 @@
 """Error pages that say what to do next."""
 
+from dataclasses import dataclass
+
 from flask import Blueprint, Response, current_app, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
@@ -9,15 +11,31 @@ from werkzeug.exceptions import HTTPException, InternalServerError, SecurityErro
 from stampwise.settings import PREFIX
 from stampwise.store.database import cause, without_message
 
+from .access import API_PREFIX
+
+PROBLEM_TYPE = "application/problem+json"
+
 blueprint = Blueprint("errors", __name__)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a request was refused, in the form of RFC 9457."""
+
+    status: int
+    title: str
+    detail: str
 
 
 @blueprint.app_errorhandler(HTTPException)
 def explain(error: HTTPException) -> ResponseReturnValue:
-    """A page for a browser, and the bare sentence for a script."""
+    """A page for a browser, JSON for a client of the API, and the bare sentence for a script."""
     message = error.description or ""
     response = error.get_response()
-    if request.accept_mimetypes.best == "text/plain":
+    if request.path.startswith(API_PREFIX):
+        response.mimetype = PROBLEM_TYPE
+        response.set_data(current_app.json.dumps(Problem(response.status_code, error.name, message)))
+    elif request.accept_mimetypes.best == "text/plain":
         response.mimetype = "text/plain"
         response.set_data(message)
     else:
