@@ -1,7 +1,6 @@
 """Keeping the decoders' remarks off standard error. They name no file, and what matters of them is raised too."""
 
 import os
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
@@ -16,7 +15,7 @@ def decoders_silenced() -> Iterator[None]:
     They have no switch for it, and this affects the whole process, so it is for commands and not for the library.
     """
     copy = os.dup(_STANDARD_ERROR)
-    with os.fdopen(copy, "w", buffering=1, encoding=sys.stderr.encoding, errors="backslashreplace") as ours:
+    with os.fdopen(copy, "w", buffering=1, errors="backslashreplace") as ours:
         os.dup2(nowhere := os.open(os.devnull, os.O_WRONLY), _STANDARD_ERROR)
         os.close(nowhere)
         try:
