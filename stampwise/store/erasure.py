@@ -6,6 +6,7 @@ files others still use, the names that a holder gave to folders and batches, and
 
 import datetime
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, CompoundSelect, delete, exists, func, select, update
@@ -57,8 +58,8 @@ def erase_case(store: Store, case_id: int, *, user_id: int | None, by_retention:
         others = session.scalars(quoting.with_for_update(key_share=True)).all()
         pages = session.execute(select(Page.id, Page.digest).where(Page.id.in_(_pages_of(case_id)))).all()
         page_ids, digests = {page.id for page in pages}, {page.digest for page in pages}
-        placed = select(Placement.bundle_id, Placement.file_name).where(Placement.page_id.in_(page_ids))
-        placements = session.execute(placed.where(_is_the_cases(case_id))).all()
+        placed = select(Placement).where(Placement.page_id.in_(page_ids), _is_the_cases(case_id))
+        placements = session.scalars(placed).all()
 
         session.execute(delete(Case).where(Case.id == case_id))
         connection = session.connection()
@@ -66,9 +67,9 @@ def erase_case(store: Store, case_id: int, *, user_id: int | None, by_retention:
         bereft = set(connection.scalars(unwanted.returning(Page.digest)))
         unused = delete(File).where(File.digest.in_(digests), ~exists().where(Page.digest == File.digest))
         gone = connection.scalars(unused.returning(File.digest)).all()
-        _forget_names(session, {each.bundle_id for each in placements}, {each.file_name for each in placements})
+        renamed = _forget_names(session, placements)
         _leave_tombstones(session, Erasure(case_id=case_id, user_id=user_id), bereft)
-        for other in others:
+        for other in {*others, *renamed}:
             assess_case(session, other, home=other.home)
         trail.record(
             session,
@@ -129,11 +130,14 @@ def _is_wanted() -> ColumnElement[bool]:
     return exists().where(BookletPage.page_id == Page.id) | waiting
 
 
-def _forget_names(session: Session, bundle_ids: set[int], file_names: set[str]) -> None:
-    """Folders and batches are often named after a holder. Such a name stays only within that of a file that stays."""
-    bundles = session.scalars(select(Bundle).where(Bundle.id.in_(bundle_ids))).all()
+def _forget_names(session: Session, placements: Sequence[Placement]) -> list[Case]:
+    """Folders and batches are often named after a holder. Such a name stays only within that of a file that stays.
+
+    Returns the cases that were renamed, and must be assessed again for the search to forget their names.
+    """
+    bundles = session.scalars(select(Bundle).where(Bundle.id.in_({each.bundle_id for each in placements}))).all()
     batch_ids = {bundle.batch_id for bundle in bundles}
-    forgotten = set(file_names)
+    forgotten = {each.file_name for each in placements}
     for bundle in bundles:
         left = select(Placement).where(Placement.bundle_id == bundle.id)
         if not session.scalar(select(left.exists())):
@@ -149,7 +153,8 @@ def _forget_names(session: Session, bundle_ids: set[int], file_names: set[str]) 
     own_file = select(BookletPage.file_name).join(Booklet).where(Booklet.case_id == Case.id)
     first_file = own_file.order_by(Booklet.id, BookletPage.position).limit(1).scalar_subquery()
     misnamed = update(Case).where(Case.batch_ids.overlap(list(batch_ids)), Case.name.in_(forgotten))
-    connection.execute(misnamed.values(name=func.coalesce(first_file, func.concat("Case ", Case.id))))
+    renaming = misnamed.values(name=func.coalesce(first_file, func.concat("Case ", Case.id))).returning(Case)
+    return [case for case in session.scalars(renaming) if case.state != "processing"]
 
 
 def _names_file(name: str | Mapped[str]) -> ColumnElement[bool]:
