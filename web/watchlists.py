@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
 from flask_wtf.file import FileField, FileRequired, MultipleFileField
 from werkzeug.datastructures import FileStorage
-from wtforms import SelectField, StringField
+from wtforms import SelectChoice, SelectField, StringField
 
 from stampwise.geometry import Box
 from stampwise.screening.embedders import ModelError
@@ -35,7 +35,7 @@ class ListForm(FlaskForm):  # type: ignore[misc]
     file = FileField("List", [FileRequired("Choose a CSV or xlsx file.")], description="CSV or xlsx.")
     photos = MultipleFileField("Photos", description="Optional: the files that its photo column names.")
     name = StringField("Name", description="The file's name, if left empty. A list of that name is replaced.")
-    order = SelectField("Dates", choices=list(ORDERS.items()), default="")
+    order = SelectField("Dates", choices=[SelectChoice(*order) for order in ORDERS.items()], default="")
 
     def photo(self, name: str) -> bytes | None:
         """A browser sends no folders, so only the last part of the name counts."""

@@ -74,7 +74,7 @@ def grounds(zone: Zone, entry: Entry) -> list[Ground]:
     if not (number or births):
         return []
     day = isinstance(zone.birth_date, date) and any(len(birth) == _WHOLE_DATE for birth in births)
-    # Many namesakes share a year, so with no more than that the name must be exact.
+    # Many namesakes share a year, so with no more than that the name must agree closely.
     name = any(_is_named(zone, words(listed), exactly=not (day or number)) for listed in entry.names)
     issuer = number and zone.issuer in entry.countries
     if not (name or issuer or (number and day)):
@@ -89,13 +89,13 @@ def grounds(zone: Zone, entry: Entry) -> list[Ground]:
 
 
 def _is_named(zone: Zone, listed: Sequence[str], *, exactly: bool) -> bool:
-    """Unless `exactly`, one of the two may have words that the other lacks, such as a middle name."""
+    """One of the two may have words that the other lacks. If `exactly`, only the list may, and only middle names."""
     name, surname, cut = name_of(zone), len(words(zone.surname)), name_may_be_cut(zone)
     own, other, near = pair_up(name, listed, cut=cut)
     if not own and (cut or not other):
         return bool(name) and not (exactly and near)
     paired = set(range(len(name))) - own
-    if exactly or (own and other) or len(paired) < 2:
+    if len(paired) < 2 or (own and other) or (exactly and (own or near or other & {0, len(listed) - 1})):
         return False
     return surname in (0, len(name)) or min(paired) < surname <= max(paired)
 

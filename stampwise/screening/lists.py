@@ -29,6 +29,7 @@ _NO_HEADER = (
 _NOTHING = {"", "-", "--", "–", "—", "?", "-0-", "n/a", "#n/a", "none", "null", "unknown"}  # noqa: RUF001
 _SEPARATORS = re.compile(r"[;|\n]")
 _NUMBER_SEPARATORS = re.compile(r"[;|\n]|,(?!\d{3}\b)")
+_STATED_ORDER = re.compile(r"\b(?:(?P<day>dd\W?mm)|mm\W?dd)\W?yy", re.I)
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.I)
 _NO_FRACTION = re.compile(r"(?<=\d)[.,]00?$")
 
@@ -54,6 +55,13 @@ class Table:
     def values(self, row: list[str], column: Column, separators: re.Pattern[str] = _SEPARATORS) -> list[str]:
         parts = (part.strip() for cell in self.cells(row, column) for part in separators.split(cell))
         return [part for part in parts if part.lower() not in _NOTHING]
+
+    @property
+    def unused_headings(self) -> list[str]:
+        """In a user's own list, one of them may be a column that was meant to count."""
+        used = {at for positions in self.columns.values() for at in positions}
+        unused = [_quoted(heading) for at, heading in enumerate(self.header) if heading and at not in used]
+        return [] if "schema" in self.columns else unused
 
     def place(self, number: int) -> str:
         return f"Sheet {self.sheet.name}, row {number}" if self.sheet.name else f"Row {number}"
@@ -142,11 +150,17 @@ def _table(sheet: Sheet, order: Order | None) -> Table | None:
     try:
         for number, row in islice(sheet.rows(), _ROWS_TO_HEADER):
             if columns := columns_of(row):
-                return Table(sheet, number, row, columns, order)
+                return Table(sheet, number, row, columns, order or _stated_order(row, columns))
     except ListError:
         if sheet.name:  # In a text, this only shows that the delimiter is another.
             raise
     return None
+
+
+def _stated_order(header: list[str], columns: Columns) -> Order | None:
+    """As in the heading "DOB (dd/mm/yyyy)"."""
+    stated = _STATED_ORDER.search(" ".join(header[at] for at in columns.get("birth", ())))
+    return None if stated is None else "day-first" if stated["day"] else "month-first"
 
 
 def _plain_entry(table: Table, number: int, row: list[str]) -> Entry:

@@ -19,7 +19,7 @@ from sqlalchemy.dialects.postgresql import REGCLASS, array, insert
 from sqlalchemy.orm import Session
 
 from ..screening.entries import Entry, entry_keys, grounds, zone_keys
-from ..screening.lists import ListFile
+from ..screening.lists import MOST_PROBLEMS, ListFile
 from ..screening.sheets import ListError
 from . import trail
 from .comparisons import face_models, load_documents
@@ -156,6 +156,8 @@ def queue_photos(session: Session, which: ColumnElement[bool]) -> None:
 def _outcome(before: Watchlist, file: ListFile, missing_photos: list[str]) -> Imported:
     replaced = f", in place of the {before.entry_count:,} of edition {before.edition}" if before.edition else ""
     warnings = []
+    if unused := dict.fromkeys(heading for table in file.tables for heading in table.unused_headings):
+        warnings.append(f"Columns that are not known, and so not used: {', '.join(islice(unused, MOST_PROBLEMS))}.")
     if file.unusable_count:
         more = file.unusable_count - len(file.unusable)
         warnings.append(
