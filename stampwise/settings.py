@@ -1,5 +1,6 @@
 """Every setting, read from `STAMPWISE_*` environment variables."""
 
+import ipaddress
 import os
 import re
 from pathlib import Path
@@ -131,6 +132,12 @@ class Settings(BaseSettings):
         if code.upper() not in COUNTRIES:
             raise ValueError("must be a three-letter country code such as GBR, or unset for the Schengen area")
         return code.upper()
+
+    @field_validator("trusted_proxy")
+    @classmethod
+    def _check_proxy(cls, address: str | None) -> str | None:
+        # It is compared as text, so a host's name would silently never match.
+        return address if address in (None, "*") else str(ipaddress.ip_address(address or ""))
 
     @field_validator("trusted_hosts", mode="before")
     @classmethod

@@ -4,6 +4,7 @@ import logging
 import signal
 import socket
 import sys
+from typing import Any
 
 import waitress
 
@@ -17,7 +18,7 @@ LOG_FORMAT = "%(asctime)s %(levelname)s web: %(message)s"
 
 def run_dashboard(settings: Settings, listener: socket.socket) -> None:
     app = create_app(settings)
-    proxy = {"trusted_proxy": settings.trusted_proxy, "trusted_proxy_headers": "x-forwarded-for"}
+    proxy: dict[str, Any] = {"trusted_proxy": settings.trusted_proxy, "trusted_proxy_headers": "x-forwarded-for"}
     waitress.serve(
         app,
         sockets=[listener],

@@ -74,12 +74,11 @@ def recent_batches(
 def pages_a_second(store: Store, batch_id: int) -> float | None:
     """How fast the batch's pages have lately been finishing. None until two have, and again if it stalls."""
     ours = select(Placement.page_id).join(Bundle).where(Bundle.batch_id == batch_id)
-    lately = select(func.count(), func.now() - func.min(Page.finished_at)).where(
-        Page.finished_at > func.now() - RATE_WINDOW, Page.id.in_(ours)
-    )
+    elapsed = func.date_part("epoch", func.now() - func.min(Page.finished_at))
+    lately = select(func.count(), elapsed).where(Page.finished_at > func.now() - RATE_WINDOW, Page.id.in_(ours))
     with store.snapshot() as session:
-        pages, elapsed = session.execute(lately).one()
-    return (pages - 1) / elapsed.total_seconds() if pages > 1 and elapsed.total_seconds() > 0 else None
+        pages, seconds = session.execute(lately).one()
+    return (pages - 1) / float(seconds) if pages > 1 and seconds > 0 else None
 
 
 def batch_names(store: Store, *, including: int | None = None, limit: int = 100) -> dict[int, str]:

@@ -13,10 +13,11 @@ from sqlalchemy.orm import Session
 from ..geometry import Box
 from ..readings import Direction
 from ..report import Region
+from . import trail
 from .assessment import assess_case
 from .database import Lock, Store, lock, wake_dispatchers
 from .impressions import Impression, find_impression, next_cases, search
-from .tables import Case, Design, TrailEvent, User
+from .tables import Case, Design, User
 from .tables import Impression as ImpressionRow
 
 CASES_AT_ONCE = 20
@@ -94,8 +95,7 @@ def teach(store: Store, example: Impression, country: str, direction: Direction 
         design_id: int | None = session.scalar(new.on_conflict_do_nothing().returning(Design.id))
         if design_id is None:
             return None
-        details = {"design": design_id}
-        session.add(TrailEvent(user_id=user_id, action="teach-design", case_id=example.case_id, details=details))
+        trail.record(session, "taught-design", user_id=user_id, case_id=example.case_id, design=design_id)
     _catch_up(store, design_id, first=[example.case_id])
     return design_id
 
@@ -106,7 +106,7 @@ def undo(store: Store, design_id: int, *, user_id: int) -> bool:
     with store.transaction() as session:
         if session.scalar(undone.returning(Design.id)) is None:
             return False
-        session.add(TrailEvent(user_id=user_id, action="undo-design", details={"design": design_id}))
+        trail.record(session, "undid-design", user_id=user_id, design=design_id)
     _catch_up(store, design_id, first=[])
     return True
 

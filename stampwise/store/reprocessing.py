@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, exists, func, select, true, update
 
+from . import trail
 from .batches import Failure, in_batch
 from .database import Store, wake_dispatchers
 from .tables import Booklet, BookletPage, Case, Page, PageState, Reading, Stage
@@ -36,6 +37,8 @@ def queue_again(
     chosen = select(Page.id).where(~_UNFINISHED, in_scope.exists(), true() if unless_read_by is None else outdated)
     chosen = chosen.order_by(Page.id).limit(PAGES_PER_COMMIT).with_for_update(of=Page, key_share=True)
     queueing = update(Page).values(state=PageState.QUEUED, stage=int(min(Stage)), priority=PRIORITY).returning(Page.id)
+    with store.transaction() as session:
+        trail.record(session, "reprocessed", user_id=None, case_id=case_id, batch=batch_id)
     with store.engine.connect() as connection:
         began = connection.execute(select(func.now())).scalar_one()
         last = 0

@@ -1,5 +1,9 @@
 """The first start, the login, cookies and headers."""
 
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlencode
+
 import pytest
 import sqlalchemy
 from browsing import NAME, PASSWORD
@@ -116,3 +120,18 @@ def test_an_unexpected_error_is_logged_without_its_message(app, auditor, caplog)
     assert response.status_code == 500
     assert "ValueError" in caplog.text
     assert "QUILLMERE" not in caplog.text + response.text
+
+
+def test_behind_a_trusted_proxy_one_visitors_guesses_lock_out_no_other(operator, stranger):
+    operator.settings["STAMPWISE_TRUSTED_PROXY"] = "127.0.0.1"
+    form = urlencode({"csrf_token": stranger.csrf_token(), "name": NAME, "password": "wrong"})
+    headers = {"Cookie": f"stampwise={stranger.get_cookie('stampwise').value}"}
+    headers["Content-Type"] = "application/x-www-form-urlencoded"
+    answers = []
+    with operator.start("serve", "--port", "0", "--only", "web") as serve:
+        port = int(serve.said(r"http://127.0.0.1:(\d+)/")[1])
+        for visitor in [*["192.0.2.1"] * 6, "192.0.2.2"]:
+            with closing(HTTPConnection("127.0.0.1", port)) as connection:
+                connection.request("POST", "/login", form, headers | {"X-Forwarded-For": visitor})
+                answers.append(connection.getresponse().status)
+    assert answers[-3:] == [200, 429, 200]

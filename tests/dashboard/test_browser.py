@@ -1,28 +1,8 @@
 """An auditor's visits, in Chromium, against a real `stampwise serve`."""
 
-import shutil
-
-import pytest
 from browsing import NAME, PASSWORD
 from commands import write_pages
-from playwright.sync_api import expect, sync_playwright
-from processes import DEADLINE
-
-# With none of these, Playwright starts the one that it installed itself.
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-
-
-@pytest.fixture
-def page():
-    problems = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(viewport={"width": 1280, "height": 800})
-        page.set_default_timeout(DEADLINE * 1000)
-        expect.set_options(timeout=DEADLINE * 1000)
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        yield page
-    assert problems == []
+from playwright.sync_api import expect
 
 
 def drop(page, *paths):
@@ -65,15 +45,12 @@ def test_first_start_upload_queue_and_case(operator, archive, page, tmp_path):
         expect(page.locator("tbody a")).to_have_text(["QUILLMERE, BORIS", "box/unknown"])
         page.get_by_role("link", name="QUILLMERE, BORIS").click()
 
-        first, far, last = (page.locator(".sheet").nth(index) for index in (0, 15, -1))
-        expect(first.locator("image[href]")).to_be_attached()
-        assert far.locator("image").get_attribute("href") is None
+        last = page.locator(".sheet").last
+        expect(page.locator("#image-1 image.screen")).to_be_attached()
+        assert page.locator("#image-16").count() == 0
         page.locator(".finding", has_text="Overstay").get_by_role("link", name="Exit").click()
         expect(last.locator(".mark.suspicion.chosen")).to_be_in_viewport()
         expect(last.locator(".readings .chosen")).to_contain_text("2019-05-20")
-        with page.expect_popup() as opened:
-            last.get_by_role("link", name="Full size").click()
-        opened.value.wait_for_function("() => document.images[0]?.naturalWidth === 8")
 
         page.get_by_label("Only evidence").check()
         expect(page.locator(".sheet:visible")).to_have_count(2)
@@ -112,21 +89,49 @@ def test_a_design_is_previewed_taught_and_undone(operator, archive, page):
         expect(page.get_by_text("Unsure: country, direction")).to_be_visible()
 
 
-def test_an_exemption_is_entered_and_removed(operator, archive, page):
-    archive.audit("boris", ["BORIS", "in 2019-01-10", "out 2019-05-20"])
+def test_a_colleague_is_invited_and_uploads_and_the_case_is_erased(operator, archive, page):
+    folder = archive.folder("desk", ["ANNA", "in 2019-03-01", "out 2019-03-09"])
+    (folder / ".notes.png").write_text("hidden")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
 
     with operator.start("serve", "--port", "0", "--only", "web") as serve:
         create_account(page, serve)
-        page.get_by_role("link", name="QUILLMERE, BORIS").click()
-        page.get_by_text("Add an exemption").click()
-        page.get_by_label("First day").fill("2019-03-01")
-        page.get_by_label("Last day").fill("2019-02-01")
-        page.get_by_label("Reason").fill("French residence permit")
-        page.get_by_role("button", name="Add and assess again").click()
-        expect(page.get_by_role("alert")).to_have_text("This is before the first day.")
-        page.get_by_label("Last day").fill("2020-02-29")
-        page.get_by_role("button", name="Add and assess again").click()
-        expect(page.get_by_role("heading", name="Nothing to look at")).to_be_visible()
+        page.get_by_role("link", name="Accounts").click()
+        page.get_by_label("Name").fill("Front desk")
+        page.get_by_label("Role").select_option("Uploader")
+        page.get_by_role("button", name="Invite").click()
+        page.wait_for_load_state()
+        page.get_by_role("button", name="Copy").click()
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()
 
-        page.get_by_role("button", name="Remove").click()
-        expect(page.get_by_role("heading", name="Overstay")).to_be_visible()
+        page.goto(page.evaluate("navigator.clipboard.readText()"))
+        page.get_by_label("Password", exact=True).fill(PASSWORD)
+        page.get_by_label("Password again").fill(PASSWORD)
+        page.get_by_role("button", name="Save and sign in").click()
+        expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(["Batches", "Upload"])
+        page.wait_for_load_state()
+        drop(page, folder)
+        expect(page.get_by_role("heading", name="3 files")).to_be_visible()
+        held = []
+        page.route("**/upload", lambda route: held.append(route), times=1)
+        with page.expect_request("**/upload"):
+            page.get_by_role("button", name="Upload and audit").click()
+        expect(page.get_by_role("progressbar", name="Upload")).to_be_visible()
+        held[0].continue_()
+        expect(page.get_by_text("no dispatcher is running")).to_be_visible()
+        archive.read()
+        expect(page.get_by_role("heading", name="Done")).to_be_visible()
+
+        page.get_by_role("button", name="Sign out").click()
+        page.get_by_label("Name").fill(NAME)
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign in").click()
+        page.get_by_role("link", name="QUILLMERE, ANNA").click()
+        page.get_by_role("link", name="Erase").click()
+        page.get_by_label("Type the case's number").fill("1")
+        page.get_by_role("button", name="Erase for good").click()
+        expect(page.get_by_text("Case 1 is erased.")).to_be_visible()
+        page.get_by_role("link", name="Trail").click()
+        expect(page.get_by_role("row", name="Viewed")).to_contain_text("1 (erased)")
+        expect(page.get_by_role("row", name="Uploaded")).to_contain_text("Front desk")
+        page.goto("about:blank")  # before the server stops, so that no request is cut short

@@ -1,4 +1,4 @@
-"""One holder leaves values in every table that can hold any. After the erasure, the whole store is searched for them."""
+"""A holder leaves values in every table that can hold any. After the erasure, the whole store is searched for them."""
 
 import datetime
 
