@@ -17,7 +17,10 @@ from stampwise.store.batches import batch_progress, batch_summary
 from stampwise.store.blobs import FolderBlobs, open_blobs
 
 ABSENT = "0" * 64
-PAGES = [picture(seed=seed) for seed in range(3)]
+
+
+def book(format):
+    return saved_pages([picture(seed=seed) for seed in range(3)], format)
 
 
 @pytest.fixture(scope="module")
@@ -62,14 +65,14 @@ def test_blobs_are_stored_once_listed_in_order_and_deleted(blobs):
 @pytest.mark.parametrize("format", ["PDF", "TIFF"])
 def test_a_page_is_decoded_from_the_middle_of_a_long_file(blobs, format, monkeypatch):
     monkeypatch.setattr(s3, "RANGE_BYTES", 3000)
-    assert looks_like(blobs.decode(blobs.put(saved_pages(PAGES, format)), 2), PAGES[1])
+    assert looks_like(blobs.decode(blobs.put(book(format)), 2), picture(seed=1))
 
 
 @pytest.mark.parametrize("format", ["PDF", "TIFF"])
 def test_a_server_that_is_lost_within_a_file_does_not_make_it_damaged(bucket, format, monkeypatch):
     blobs = open_blobs(Settings(**bucket))
     lost = open_blobs(Settings(**bucket | {"s3_endpoint": f"http://127.0.0.1:{free_ports(1)[0]}"}))
-    digest, fetch = blobs.put(saved_pages(PAGES, format)), blobs._fetch
+    digest, fetch = blobs.put(book(format)), blobs._fetch
     monkeypatch.setattr(s3, "RANGE_BYTES", 1500)
     monkeypatch.setattr(blobs, "_fetch", lambda digest, start: (lost._fetch if start else fetch)(digest, start))
     with pytest.raises(ConnectionError):

@@ -90,6 +90,7 @@ def test_a_page_that_fails_this_time_keeps_its_reading(archive, store):
 
 def test_a_strangers_data_page_that_was_missed_puts_the_ownership_in_doubt(archive):
     archive.audit("two", ["BERT", "missed", "in 2020-03-01", "out 2020-09-09"])
+    archive.models = archive.models | {"page": "newer"}
     reread(archive, {"missed": "CARL"})
     case = archive.cases()[1]
     assert (case["state"], "ownership-unsure" in codes(case)) == ("incomplete", True)
@@ -99,7 +100,7 @@ def test_the_command_has_workers_read_with_the_installed_models(archive, store, 
     assert "no case 7" in operator.run("reprocess", "--case", "7").stderr
     with operator.start("serve", "--port", "0"):
         result = operator.run("reprocess")
-    assert (result.returncode, result.stdout) == (0, "3 pages read again.\n")
+    assert (result.returncode, result.stdout) == (0, "3 pages read again.\n"), result.stderr
     assert codes(archive.cases()[0]) == {"no-data-page"}
     with store.snapshot() as session:
         assert session.scalars(select(Reading.models).distinct()).all() == [stages.model_versions()]

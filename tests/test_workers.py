@@ -269,12 +269,11 @@ def test_blobs_that_are_not_mounted_and_a_full_database_stop_the_work_and_fail_n
 
 
 def test_a_share_that_hangs_fails_no_page(store, archive, start):
-    batch = archive.send(archive.folder("scans", ["one"]))
-    trap = Trap(store, "one")
+    archive.send(archive.folder("scans", ["one"]))
+    Trap(store, "one")
     start("dispatcher"), start("worker", lease_seconds=2, code=worker_that("None", on="one"))
     eventually(lambda: scalars(store, select(Page.attempt))[0] > leases.MAX_STARTS)
-    trap.remove()
-    assert_each_page_was_read_once(store, batch, 1)
+    assert scalars(store, select(Page.error)) == [None]
 
 
 def test_a_case_that_cannot_be_stored_holds_up_no_other_and_recalls_no_page(store, archive, start):

@@ -97,11 +97,12 @@ def _fetch(store: Store, ticket: leases.Ticket, work: leases.Work) -> Image:
     stalled = threading.Timer(store.settings.lease_seconds / 2, _give_back, (store, ticket, "the blobs do not answer"))
     stalled.start()
     try:
-        with store.blobs.open(work.digest) as stream, decoders_silenced():
+        with store.blobs.open(work.digest) as stream:
             stream.read(1)
             stalled.cancel()
             stream.seek(0)
-            return decode_page(stream, work.number)
+            with decoders_silenced():
+                return decode_page(stream, work.number)
     except FileNotFoundError:
         if has_other_blobs(store, work.digest):
             raise UnreadableError("the stored copy is missing from the blobs; send the file again") from None
