@@ -59,6 +59,11 @@ def test_a_list_gives_the_same_entry_however_it_is_saved(content):
     assert entries(content) == [ENTRY]
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Ли Ян", "utf-8"), ("Иван Иванов", "cp1251"), ("Öz Ümit", "cp1252")])
+def test_even_one_short_name_keeps_its_letters(name, encoding):
+    assert entries(f"surname,birth date\r\n{name},1980-01-02".encode(encoding))[0].names == (name,)
+
+
 def test_a_workbook_gives_its_dates_and_numbers_from_every_sheet_with_headings():
     header = HEADER.split(",")
     content = workbook(

@@ -38,6 +38,7 @@ class FaceReader:
 
     def __init__(self, folder: ModelFolder) -> None:
         self.embedder = embedder = folder.embedder
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # OpenCV 5 warns of its own defaults
         try:
             self._detector = cv2.FaceDetectorYN.create(
                 str(Path(folder.path, DETECTOR)), "", (_VIEW, _VIEW), _LEAST_GUESS

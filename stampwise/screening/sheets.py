@@ -41,6 +41,8 @@ class Sheet:
     name: str | None
     """None for a CSV file."""
     rows: Callable[[], Rows]
+    code_page: str | None = None
+    """Where a text is not Unicode, and so does not say what its letters are."""
 
 
 def check_size(size: int) -> None:
@@ -55,10 +57,13 @@ def sheets_of(content: bytes) -> list[Sheet]:
         raise ListError("This is an old .xls file, or one with a password. Save it as .xlsx or CSV, without one.")
     if content.startswith(b"PK\x03\x04"):
         return _worksheets(content)
-    text = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    # Text that is valid UTF-8 is hardly ever meant as anything else, however odd a short list's names may look.
+    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None:
         raise ListError("This is neither an xlsx file nor text. Save the list as .xlsx or as CSV UTF-8.")
-    return [Sheet(None, partial(_text_rows, content, text.encoding, delimiter)) for delimiter in DELIMITERS]
+    guessed = text.encoding if text.encoding.startswith("cp") else None
+    return [Sheet(None, partial(_text_rows, content, text.encoding, delimiter), guessed) for delimiter in DELIMITERS]
 
 
 def _text_rows(content: bytes, encoding: str, delimiter: str) -> Rows:
