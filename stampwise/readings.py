@@ -76,3 +76,5 @@ class Stamp:
     """The rectangle that fits the stamp when it is turned upright."""
     signature: bytes | None = None
     """What its design looks like, for a foreign stamp. See `stamps.signatures`."""
+    fingerprint: bytes | None = None
+    """What this one impression looks like, for a stored stamp. See `authenticity.fingerprints`."""

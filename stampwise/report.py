@@ -34,7 +34,7 @@ class PageReport:
         stamps = tuple(replace(stamp, frame=stamp.frame and _rounded(stamp.frame)) for stamp in self.stamps)
         report: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(replace(self, stamps=stamps)))
         for stamp in report["stamps"]:
-            del stamp["signature"]
+            del stamp["signature"], stamp["fingerprint"]
         for zone in filter(None, [report["mrz"], *report["other_zones"]]):
             del zone["frame"]
         return report

@@ -1,12 +1,12 @@
 """The stages that a decoded page goes through. `inspect` and the Celery chain both call these."""
 
-from dataclasses import replace
-
 import importlib.metadata
+from dataclasses import replace
 from functools import cache
 
 from . import networks
 from .authenticity import verify
+from .authenticity.fingerprints import fingerprint_of
 from .geometry import Image
 from .mrz import Zone
 from .mrz.read import read_zones
@@ -27,6 +27,11 @@ def classify_stamps(image: Image, layout: Layout) -> tuple[Stamp, ...]:
 
 def verify_stamps(image: Image, stamps: tuple[Stamp, ...]) -> tuple[Stamp, ...]:
     return tuple(verify(image, stamp) for stamp in stamps)
+
+
+def fingerprint_stamps(image: Image, stamps: tuple[Stamp, ...]) -> tuple[Stamp, ...]:
+    """For the chain alone, since only stored stamps are compared. Stickers are printed, and so all alike."""
+    return tuple(each if each.sticker else replace(each, fingerprint=fingerprint_of(image, each)) for each in stamps)
 
 
 def read_mrz(image: Image, layout: Layout) -> tuple[Zone, ...]:

@@ -16,10 +16,12 @@ from . import (
     designs,
     erasure,
     errors,
+    evidence,
     exports,
     overview,
     people,
     profile,
+    references,
     reports,
     review,
     security,
@@ -47,7 +49,7 @@ def create_app(settings: Settings) -> Flask:
         app.register_blueprint(area.blueprint)
     for area in (errors, wording, cases, review, designs, watchlists, batches, uploads):
         app.register_blueprint(area.blueprint)
-    for area in (exports, reports, api):
+    for area in (evidence, references, exports, reports, api):
         app.register_blueprint(area.blueprint)
 
     @app.get("/healthz")

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import msgspec
 from celery import shared_task, signals
 from celery.exceptions import Ignore
 from sqlalchemy.exc import DataError, DBAPIError
@@ -49,7 +48,8 @@ def _classify_stamps(image: Image, earlier: Readings) -> Any:
 
 
 def _verify_authenticity(image: Image, earlier: Readings) -> Any:
-    return stages.verify_stamps(image, readings.stamps_from_json(earlier[Stage.CLASSIFY_STAMPS]))
+    stamps = stages.verify_stamps(image, readings.stamps_from_json(earlier[Stage.CLASSIFY_STAMPS]))
+    return stages.fingerprint_stamps(image, stamps)
 
 
 def _read_mrz(image: Image, earlier: Readings) -> Any:
@@ -76,7 +76,7 @@ def run_stage(store: Store, ticket: leases.Ticket) -> bool:
         if image is None:
             image = _fetch(store, ticket, work)
             cache.put(key, image)
-        reading = msgspec.to_builtins(READERS[ticket.stage](image, work.readings))
+        reading = READERS[ticket.stage](image, work.readings)
         if ticket.stage == max(Stage):
             cache.discard(key)
         return leases.finish(store, ticket, reading, stages.model_versions())

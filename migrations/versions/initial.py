@@ -431,6 +431,61 @@ def upgrade() -> None:
     op.create_index("links_case_id_idx", "links", ["case_id"])
     op.create_index("links_other_id_idx", "links", ["other_id"])
     op.create_table(
+        "fingerprints",
+        _id(),
+        sa.Column("case_id", sa.BigInteger(), nullable=False),
+        sa.Column("page_id", sa.BigInteger(), nullable=False),
+        sa.Column("box", JSONB, nullable=False),
+        sa.Column("frame", JSONB),
+        sa.Column("country", sa.Text()),
+        sa.Column("direction", sa.Text()),
+        sa.Column("date", sa.Date()),
+        sa.Column("spots", sa.LargeBinary(), nullable=False),
+        sa.Column("keys", ARRAY(sa.Integer()), nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("fingerprints_case_id_idx", "fingerprints", ["case_id"])
+    op.create_index("fingerprints_country_idx", "fingerprints", ["country", "direction", "case_id"])
+    op.create_index("fingerprints_page_id_idx", "fingerprints", ["page_id"])
+    _create_inverted_index("fingerprints", "keys")
+    op.create_table(
+        "clones",
+        sa.Column("fingerprint_id", sa.BigInteger(), nullable=False),
+        sa.Column("other_id", sa.BigInteger(), nullable=False),
+        sa.Column("agreement", JSONB, nullable=False),
+        sa.ForeignKeyConstraint(["fingerprint_id"], ["fingerprints.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["other_id"], ["fingerprints.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("fingerprint_id", "other_id"),
+    )
+    op.create_index("clones_other_id_idx", "clones", ["other_id"])
+    op.create_table(
+        "reference_stamps",
+        _id(),
+        sa.Column("country", sa.Text()),
+        sa.Column("direction", sa.Text()),
+        sa.Column("mode", sa.Text()),
+        sa.Column("picture", sa.LargeBinary(), nullable=False),
+        sa.Column("dpi", sa.Double()),
+        sa.Column("spots", sa.LargeBinary(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        _now("created_at"),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"]),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "reference_checks",
+        sa.Column("fingerprint_id", sa.BigInteger(), nullable=False),
+        sa.Column("reference_id", sa.BigInteger(), nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("comparison", JSONB, nullable=False),
+        sa.ForeignKeyConstraint(["fingerprint_id"], ["fingerprints.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["reference_id"], ["reference_stamps.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("fingerprint_id", "reference_id"),
+    )
+    op.create_index("reference_checks_reference_id_idx", "reference_checks", ["reference_id", "verdict"])
+    op.create_table(
         "placements",
         sa.Column("bundle_id", sa.BigInteger(), nullable=False),
         sa.Column("position", sa.BigInteger(), nullable=False),

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..report import Region
 from ..travel import Crossing, Exemption, Trip
-from . import document, intake, screening, stamps, travel, unread
+from . import document, forgeries, intake, screening, stamps, travel, unread
 from .case import Booklet, Case
 from .comparisons import Comparisons
 from .finding import Finding
@@ -27,6 +27,8 @@ RULES: tuple[Callable[[Case], Iterable[Finding]], ...] = (
     screening.portrait_differs,
     screening.uncompared_portrait,
     stamps.copied_stamp,
+    forgeries.cloned_stamp,
+    forgeries.differs_from_reference,
     stamps.date_outside_validity,
     unread.unread_stamp,
     travel.entry_refused,

@@ -1,8 +1,9 @@
-"""What a case's documents were found to have in common with the rest of the archive."""
+"""What a case's documents and stamps were found to have in common with the rest of the archive."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from ..authenticity.outcomes import Check, Twin
 from ..report import PageReport
 from ..screening.entries import Listing
 from ..screening.holders import Document
@@ -20,6 +21,9 @@ class Comparisons:
     """One of the case's portraits, and one of the same holder that shows another face."""
     uncompared: Sequence[Document] = ()
     """Those whose portraits were to be compared, and could not be."""
+    twins: Sequence[Twin] = ()
+    checks: Sequence[Check] = ()
+    """Of its stamps against references."""
 
 
 def documents_on(pages: Iterable[tuple[int, PageReport]]) -> list[Document]:

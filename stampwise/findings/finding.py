@@ -12,6 +12,8 @@ Suspicion = Literal[
     "mrz-check-failed",
     "mrz-differs-from-print",
     "copied-stamp",
+    "cloned-stamp",
+    "differs-from-reference",
     "date-outside-validity",
     "overstay",
     "entry-refused",

@@ -37,6 +37,11 @@ def count_pages(stream: BinaryIO) -> int:
         return len(document)
 
 
+def longest_side_in_inches(stream: BinaryIO, number: int) -> float:
+    with _opened(stream) as document:
+        return float(max(document.get_page_size(number - 1)) / 72)
+
+
 def decode_page(stream: BinaryIO, number: int, limits: Limits) -> Image:
     with _opened(stream) as document:
         page = document[number - 1]

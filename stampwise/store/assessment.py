@@ -1,21 +1,25 @@
 """Assessing the cases that have changed, and storing the result."""
 
 import logging
+from dataclasses import replace
 
 import msgspec
 from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
-from ..findings import Assessment, Finding, assess
-from ..findings.comparisons import documents_on
+from ..findings import Assessment, Booklet, Finding, assess
+from ..findings.comparisons import Comparisons, documents_on
 from . import tables
 from .cases import StoredBooklet, load_booklets
+from .clones import index_stamps, load_twins
 from .comparisons import compare
 from .database import Store, without_message
 from .history import crossings_in, exemptions_in, load_corrections, load_decisions, standing_decision
 from .impressions import apply_designs
 from .links import TOLD, relink, take_turn
 from .ranking import set_state
+from .references import check_stamps, load_checks
+from .scans import Scans
 from .search import index_case
 
 logger = logging.getLogger(__name__)
@@ -31,7 +35,10 @@ def assess_due_cases(store: Store) -> bool:
         cases = session.scalars(due.with_for_update(skip_locked=True, key_share=True)).all()
         for case in cases:
             with store.setbacks.blaming(session, case):
-                assess_case(session, case, home=store.settings.home_country)
+                if store.setbacks.is_hopeless(case):
+                    _give_up(session, case)
+                else:
+                    assess_case(session, case, home=store.settings.home_country)
     return assess_told_cases(store) or len(cases) == CASES_PER_STEP
 
 
@@ -66,12 +73,12 @@ def _assess(session: Session, case: tables.Case, *, home: str | None, changed: b
     exemptions, proved = exemptions_in(corrections), crossings_in(corrections, home)
     take_turn(session)
     comparisons = compare(session, case.id, documents_on(page for each in booklets for page in each.pages.items()))
+    comparisons = _with_stamps(comparisons, session, case.id, booklets)
     try:
         result = assess(booklets, home=home, exemptions=exemptions, proved=proved, comparisons=comparisons)
     except Exception as error:  # one odd case must not stop all that come after it
         logger.error("Case %d could not be assessed: %s", case.id, without_message(error))
-        message = f"The rules failed with {type(error).__name__}, so nothing in this case has been checked."
-        result = Assessment(None, (), (Finding.of("needs-reading", message, (), about="assessment"),), "incomplete")
+        result = _unchecked(f"The rules failed with {type(error).__name__}")
 
     suspicions = sum(finding.is_suspicion for finding in result.findings)
     decision = standing_decision(load_decisions(session, [case.id])[case.id], result.findings)
@@ -88,6 +95,27 @@ def _assess(session: Session, case: tables.Case, *, home: str | None, changed: b
     _make_findable(session, case, stored, result)
     _replace_results(session, case.id, result)
     return relink(session, case.id, result.findings, changed=changed)
+
+
+def _unchecked(why: str) -> Assessment:
+    message = f"{why}, so nothing in this case has been checked."
+    return Assessment(None, (), (Finding.of("needs-reading", message, (), about="assessment"),), "incomplete")
+
+
+def _give_up(session: Session, case: tables.Case) -> None:
+    """An auditor gets the case, and its batch can end."""
+    set_state(case, "incomplete", gaps=1)
+    case.due, case.finding_codes = False, ["needs-reading"]
+    case.version += 1
+    _replace_results(session, case.id, _unchecked("Its assessment failed again and again, as the log shows"))
+
+
+def _with_stamps(comparisons: Comparisons, session: Session, case_id: int, booklets: list[Booklet]) -> Comparisons:
+    scans = Scans(session)
+    if not (stamps := index_stamps(session, scans, case_id, booklets)):
+        return comparisons
+    check_stamps(session, scans, stamps, booklets)
+    return replace(comparisons, twins=load_twins(session, case_id), checks=load_checks(session, case_id))
 
 
 def _make_findable(session: Session, case: tables.Case, booklets: list[StoredBooklet], result: Assessment) -> None:

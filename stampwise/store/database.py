@@ -8,6 +8,7 @@ from enum import IntEnum
 from importlib import resources
 from typing import Any, Self
 
+import msgspec
 import psycopg2
 from sqlalchemy import Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -51,13 +52,14 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
-        with Session(self.engine, expire_on_commit=False) as session, session.begin():
+        with Session(self.engine, expire_on_commit=False, info={"blobs": self.blobs}) as session, session.begin():
             yield session
 
     @contextmanager
     def snapshot(self) -> Iterator[Session]:
         """For reading: every query sees the same moment."""
-        with Session(self.engine.execution_options(isolation_level="REPEATABLE READ")) as session:
+        engine = self.engine.execution_options(isolation_level="REPEATABLE READ")
+        with Session(engine, info={"blobs": self.blobs}) as session:
             yield session
 
     @contextmanager
@@ -90,6 +92,8 @@ def connect(settings: Settings, parameters: Mapping[str, str] | None = None, **e
     engine = create_engine(
         url,
         hide_parameters=True,  # they are holders' data, and exceptions end up in logs
+        json_serializer=lambda value: msgspec.json.encode(value).decode(),
+        json_deserializer=msgspec.json.decode,
         connect_args={"connect_timeout": 10, "application_name": "stampwise", **_KEEPALIVES},
         **{"pool_pre_ping": True, **engine_options},
     )

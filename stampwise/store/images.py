@@ -23,20 +23,22 @@ PHOTO_SIDE = 640
 def page_jpeg(store: Store, page_id: int, *, longest_side: int = 2400) -> bytes | None:
     """The page as the stages saw it, shrunk if it is larger. None if there is no such page, or it cannot be read."""
     image = _decode(store, page_id)
-    return None if image is None else _encode(_shrunk(image, longest_side))
+    return None if image is None else encode_jpeg(_shrunk(image, longest_side))
 
 
 def region_jpeg(store: Store, page_id: int, box: Box) -> bytes | None:
     """None if there is no such page, it cannot be read, or the box does not lie on it."""
     image = _decode(store, page_id)
-    return _encode(_shrunk(image[box.window], REGION_SIDE)) if image is not None and image[box.window].size else None
+    return (
+        encode_jpeg(_shrunk(image[box.window], REGION_SIDE)) if image is not None and image[box.window].size else None
+    )
 
 
 def photo_jpeg(file: BinaryIO) -> bytes | None:
     """A watchlist's photo as it is stored. None if the file is no image."""
     try:
         file.seek(0)
-        return _encode(_shrunk(decode_page(file), PHOTO_SIDE))
+        return encode_jpeg(_shrunk(decode_page(file), PHOTO_SIDE))
     except UnreadableError:
         return None
 
@@ -49,7 +51,7 @@ def stamp_jpeg(store: Store, page_id: int, box: Box) -> bytes | None:
     frame = next((shown_frame(stamp) for stamp in stamps if stamp.box == box), None)
     if frame is None or (image := _decode(store, page_id)) is None:
         return None
-    return _encode(cut(image, frame, _fitted(frame.width, frame.height, STAMP_SIDE)))
+    return encode_jpeg(cut(image, frame, _fitted(frame.width, frame.height, STAMP_SIDE)))
 
 
 def shown_frame(stamp: Stamp) -> Frame:
@@ -79,6 +81,6 @@ def _fitted(width: float, height: float, longest_side: int) -> tuple[int, int]:
     return max(1, round(width * scale)), max(1, round(height * scale))
 
 
-def _encode(image: Image) -> bytes:
+def encode_jpeg(image: Image) -> bytes:
     _, jpeg = cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
     return jpeg.tobytes()

@@ -65,7 +65,7 @@ _Stamp = printed(
     "Stamp",
     Stamp,
     "A stamp, with its corrections. An unsure value is null.",
-    without={"signature"},
+    without={"signature", "fingerprint"},
     taught=Taught | None,
     corrected=Annotated[list[str], Meta(description="The names of the values that an auditor gave.")],
 )

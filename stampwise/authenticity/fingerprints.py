@@ -1,0 +1,112 @@
+"""A short description of one impression, by which its clones are found among millions.
+
+It lists the strongest blobs of the ink, each with a hash of what surrounds it. Being local, most of them outlast a
+turn, a badly placed frame, a neighbouring stamp or a changed date.
+"""
+
+import datetime
+import zlib
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from ..geometry import Image
+from ..networks import Floats
+from ..readings import Stamp
+from .alignment import View, blurred, frame_of, ink_of, to_bytes
+
+MOST_HOLDERS = 32
+"""A key that this many stamps have is given to no more, which bounds a look-up whatever the size of the archive."""
+CANDIDATES = 48
+"""Of the stamps that share keys with one, so many have their fingerprints compared with it."""
+
+_SPOTS = 48
+_FEWEST_SPOTS = 6
+_SPOT = np.dtype([("key", "u1", 3), ("strength", "u1"), ("code", "<u8", 2)])
+_SIDE = 115  # of a square with as many pixels as the picture in which the blobs are sought
+_STRENGTH_STEPS = 48  # to a factor of e
+_DATED_KEYS = 16
+_NOT_MUTUAL = 24  # bits added where a blob's best match has a better one, as the dashes of a line do
+
+_GRID = np.add.outer(1j * np.arange(-5, 6), np.arange(-5, 6))
+_AROUND = _GRID[(abs(_GRID) > 1.2) & (abs(_GRID) < 5.2)]
+"""Where the ink is sampled, in diameters of the blob. The middle is left out, since every blob is alike there."""
+_DIRECTIONS = np.random.RandomState(0).standard_normal((len(_AROUND), 4 * 128))
+"""Stored fingerprints depend on these, and NumPy promises never to change this generator."""
+
+_SURELY_NEAR = 0.2
+_TOO_FAR = 0.9
+_CROWD = 6
+_STANDING_OUT = 0.3
+_MOST_SUSPECTS = 2
+
+
+def fingerprint_of(page: Image, stamp: Stamp) -> bytes | None:
+    """None if the stamp has too little detail."""
+    frame = frame_of(stamp)
+    long, short = max(frame.width, frame.height), max(1, min(frame.width, frame.height))
+    ink = ink_of(View.of(page, stamp, _SIDE * long / np.sqrt(1.2 * long * (short + 0.16 * long))).image)
+    blobs = cv2.SIFT.create(enable_precise_upscale=True).detect(to_bytes(ink))
+    blobs = sorted(blobs, key=lambda blob: -blob.response * blob.size**0.7)[:_SPOTS]
+    if len(blobs) < _FEWEST_SPOTS:
+        return None
+    shadows = (_surroundings(ink, blobs) @ _DIRECTIONS).reshape(len(blobs), 4, -1)
+    spots = np.zeros(len(blobs), _SPOT)
+    # Naming the nearest of many directions is the hash that noise upsets least (Andoni et al., cross-polytope LSH).
+    spots["key"] = np.concatenate([shadows[:, :3], -shadows[:, :3]], 2).argmax(2)
+    spots["code"] = np.packbits(shadows[:, 3] > 0, 1).view("<u8")
+    spots["strength"] = (255 + _STRENGTH_STEPS * np.log([blob.response for blob in blobs])).clip(0, 255)
+    return spots.tobytes()
+
+
+def _surroundings(ink: Floats, blobs: Sequence[cv2.KeyPoint]) -> Floats:
+    """By blob: the ink around it, turned and blurred to suit it."""
+    x, y, size, angle = np.array([(*blob.pt, blob.size, np.radians(blob.angle)) for blob in blobs]).T[..., None]
+    places = (x + 1j * y + size * np.exp(1j * angle) * _AROUND).astype(np.complex64)
+    xs, ys, octave = places.real.copy(), places.imag.copy(), np.log2(0.55 * size).clip(0, 2)
+    levels = [blurred(ink, 2**level) for level in range(3)]
+    bands = [level - cv2.blur(level, (8 * 2**index + 1,) * 2) for index, level in enumerate(levels)]
+    return np.sum(
+        [
+            cv2.remap(band, xs, ys, cv2.INTER_LINEAR) * (1 - abs(octave - index)).clip(0)
+            for index, band in enumerate(bands)
+        ],
+        axis=0,
+    )
+
+
+def keys_of(fingerprint: bytes, day: datetime.date | None) -> set[int]:
+    """Numbers of which a clone nearly always shares one.
+
+    Stamps look much alike, so that in a large archive many keys are too common to keep. Those with the date are not.
+    """
+    keys = [bytes(key) for key in np.frombuffer(fingerprint, _SPOT)["key"]]
+    dated = [key[:2] + day.isoformat().encode() for key in keys[:_DATED_KEYS]] if day else []
+    return {zlib.crc32(key) >> 1 for key in keys + dated}
+
+
+def distance(fingerprint: bytes, other: bytes) -> float:
+    """About 0 for a clone, 1 for another impression of the die, and more for another design.
+
+    It rests on the third of the blobs that match best: how far their surroundings differ, and their strengths.
+    """
+    spots, others = np.frombuffer(fingerprint, _SPOT), np.frombuffer(other, _SPOT)
+    bits = sum(np.bitwise_count(spots["code"][:, half, None] ^ others["code"][:, half]) for half in (0, 1))
+    gaps, partners = np.min(bits, 1), np.argmin(bits, 1)
+    gaps[np.argmin(bits, 0)[partners] != np.arange(len(spots))] += _NOT_MUTUAL
+    best = np.argsort(gaps)[: max(_FEWEST_SPOTS, min(len(spots), len(others)) // 3)]
+    ratios = np.sort(spots["strength"][best].astype(int) - others["strength"][partners[best]])
+    unevenness = np.sort(abs(ratios - ratios[len(best) // 2]))[: 3 * len(best) // 4].mean() / _STRENGTH_STEPS
+    return float(0.6 * np.log(gaps[best].mean() + 1) + 0.4 * np.log(unevenness + 0.005))
+
+
+def suspects(fingerprint: bytes, others: Sequence[bytes]) -> list[int]:
+    """The places of the few among `others` whose pages are worth comparing with this one's.
+
+    The nearest of a crowd from one die is always near, so there a suspect must also stand out from the rest.
+    """
+    nearest = sorted((distance(fingerprint, other), place) for place, other in enumerate(others))
+    crowd = nearest[_CROWD - 1][0] if len(nearest) >= _CROWD else np.inf
+    limit = np.clip(crowd - _STANDING_OUT, _SURELY_NEAR, _TOO_FAR)
+    return [place for far, place in nearest[:_MOST_SUSPECTS] if far < limit]

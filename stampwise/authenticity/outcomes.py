@@ -1,0 +1,102 @@
+"""What comparing a stamp with another found, in numbers and in an auditor's words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from ..report import Region
+
+Verdict = Literal["matches", "differs", "unclear"]
+
+SIZE_TOLERANCE = 0.03
+SHAPE_TOLERANCE = 0.006
+"""How far a stamp's parts may lie from their places on average, as a share of its length."""
+LEAST_FOUND = 0.6
+"""With less of a reference's detail found, a stamp is of another design, or too poor an impression."""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Of two stamps that may be clones."""
+
+    flaws: float
+    """The correlation of the changes along their strokes."""
+    difference: float
+    """What is left of one after taking away the other, as a share of the strokes' darkness."""
+
+    @property
+    def unexplained(self) -> float:
+        """Neither will do alone: clean impressions hardly differ, and in small print the design passes for flaws."""
+        return (1 - self.flaws) * self.difference**2
+
+
+@dataclass(frozen=True)
+class Twin:
+    """A stamp and its clone. Two in one case give a twin each."""
+
+    region: Region
+    other: Region
+    case: int | None
+    """The other's, if that is another."""
+    agreement: Agreement
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Of a stamp with a reference."""
+
+    found: float = 0
+    """The share of the reference's detail that the stamp shows."""
+    displacement: float = 0
+    """How far that lies from its place on average, as a share of the stamp's length."""
+    size: float | None = None
+    """How much larger it is, along the side that differs most. None unless the scales of both pages are known."""
+    size_tolerance: float = SIZE_TOLERANCE
+    """It is wider for a stamp of few pixels."""
+
+    @property
+    def wrong_shape(self) -> bool:
+        return self.displacement > SHAPE_TOLERANCE
+
+    @property
+    def wrong_size(self) -> bool:
+        return abs(self.size or 0) > self.size_tolerance
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.found < LEAST_FOUND:
+            return "unclear"
+        return "differs" if self.wrong_shape or self.wrong_size else "matches"
+
+    @property
+    def size_in_words(self) -> str:
+        if self.size is None:
+            return "Its size is not compared, since the scale of this scan or of the reference's is not certain."
+        return (
+            f"It is {abs(self.size):.1%} {'larger' if self.size > 0 else 'smaller'}, "
+            f"and up to {self.size_tolerance:.0%} is allowed."
+        )
+
+    @property
+    def shape_in_words(self) -> str:
+        return (
+            f"Its parts lie {self.displacement:.2%} of its length from their places on average, "
+            f"and up to {SHAPE_TOLERANCE:.1%} is allowed."
+        )
+
+    @property
+    def faults(self) -> list[str]:
+        return [self.size_in_words] * self.wrong_size + [self.shape_in_words] * self.wrong_shape
+
+
+@dataclass(frozen=True)
+class Check:
+    region: Region
+    reference: int
+    comparison: Comparison
+
+
+def deciding(checks: Iterable[Check]) -> Check:
+    """Of one stamp's checks. A design may have several true editions, so one match clears it."""
+    order = "matches", "differs", "unclear"
+    return min(checks, key=lambda check: (order.index(check.comparison.verdict), -check.comparison.found))

@@ -1,0 +1,140 @@
+"""Comparing a stamp's size and shape with a reference: one impression that is known to be true.
+
+The two are aligned, and each small patch of the reference is sought in the stamp. A patch that is found beside its
+place counts against the stamp. One that is not found counts for nothing, since honest ink fades and is overstamped.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import cv2
+import numpy as np
+
+from ..geometry import Frame, Image
+from ..networks import Floats
+from ..readings import Stamp
+from ..stamps.strokes import ink_strength
+from .alignment import INK_LEVEL, View, align, blurred, ink_of, to_bytes, warped
+from .outcomes import SIZE_TOLERANCE, Comparison
+
+_LENGTH = 256
+PATCH = 28
+_REACH = 14
+_DISTANCES = np.hypot(*(np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1])) / _LENGTH
+_FARTHEST = 0.02
+"""A patch counts as no farther off than this, so that a few stray ones decide nothing."""
+_FEWEST_PATCHES = 8
+_FOUND = 0.65
+_AS_GOOD = 0.03
+_PIXELS_OF_DOUBT = 2.5
+
+
+class Patch(NamedTuple):
+    top: int
+    left: int
+    detailed: bool
+    """It shows more than a piece of line, which any border would match."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    picture: Image
+    """Its first plane is the ink, less the parts that vary. The others are 0 in those parts, and 1 elsewhere."""
+    dpi: float | None
+    """Of the picture, if the scale of its page was known."""
+
+    @classmethod
+    def of(cls, page: Image, stamp: Stamp, varying: Sequence[Floats], dpi: float | None) -> Self:
+        """`varying` are outlines on the page."""
+        view = View.of(page, stamp, _LENGTH, enlarge=True)
+        own = ink_strength(view.image, view.area) > 0.2
+        fixed = np.ones(own.shape, np.uint8)
+        for outline in varying:
+            cv2.fillPoly(fixed, [view.pixels_of(outline)], 0)
+        ink = to_bytes(ink_of(view.image) * cv2.dilate(own.astype(np.uint8), np.ones((3, 3), np.uint8)))
+        return cls(np.dstack([ink * fixed, fixed, fixed]), dpi and dpi * own.shape[1] / view.frame.width)
+
+    @property
+    def ink(self) -> Floats:
+        return self.picture[..., 0].astype(np.float32) / INK_LEVEL
+
+    @property
+    def fixed(self) -> Image:
+        return self.picture[..., 1]
+
+    def patches(self) -> list[Patch]:
+        """They overlap by half."""
+        ink, step = blurred(self.ink, 1), PATCH // 2
+        x, y = cv2.Sobel(ink, -1, 1, 0), cv2.Sobel(ink, -1, 0, 1)
+        planes = x * x, x * y, y * y, self.fixed.astype(np.float32)
+        xx, xy, yy, fixed = (
+            cv2.blur(plane, (PATCH, PATCH), anchor=(0, 0))[: 1 - PATCH : step, : 1 - PATCH : step] for plane in planes
+        )
+        usable = (fixed > 0.95) & (xx + yy > 0.25 * np.percentile(xx + yy, 90)) & (xx + yy > 0.02)
+        detailed = np.hypot(xx - yy, 2 * xy) < 0.7 * (xx + yy)
+        return [
+            Patch(row * step, column * step, bool(detailed[row, column]))
+            for row, column in np.argwhere(usable).tolist()
+        ]
+
+    @property
+    def is_usable(self) -> bool:
+        return sum(patch.detailed for patch in self.patches()) >= _FEWEST_PATCHES
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A stamp laid over a reference."""
+
+    comparison: Comparison
+    ink: Floats
+    """The stamp's, in the reference's pixels."""
+    displacements: dict[Patch, float]
+    """Of the patches that were found."""
+
+
+def fit(reference: Reference, page: Image, stamp: Stamp, dpi: float | None) -> Fit:
+    """`dpi` is the page's, if that is known."""
+    view = View.of(page, stamp, _LENGTH, enlarge=True)
+    matrix = align(reference.ink, ink := ink_of(view.image), reference.fixed)
+    if matrix is None:
+        return Fit(Comparison(), np.zeros_like(reference.ink), {})
+    ink, patches = warped(ink, matrix, reference.picture.shape), reference.patches()
+    found = dict(_seek(reference, patches, ink))
+    comparison = Comparison(
+        sum(patch.detailed for patch in found) / sum(patch.detailed for patch in patches),
+        sum(found.values()) / max(1, len(found)),
+    )
+    if dpi and reference.dpi:
+        size, doubt = _size(reference.ink, view.to_page @ matrix, reference.dpi / dpi)
+        comparison = replace(comparison, size=size, size_tolerance=max(SIZE_TOLERANCE, doubt))
+    return Fit(comparison, ink, found)
+
+
+def _seek(reference: Reference, patches: list[Patch], ink: Floats) -> Iterator[tuple[Patch, float]]:
+    """The patches that are found, each with the distance to its nearest good fit: a line fits all along itself."""
+    known, padded = blurred(reference.ink, 1), np.pad(blurred(ink, 1), _REACH)
+    for patch in patches:
+        top, left, _ = patch
+        window = padded[top : top + PATCH + 2 * _REACH, left : left + PATCH + 2 * _REACH]
+        fits = cv2.matchTemplate(window, known[top : top + PATCH, left : left + PATCH], cv2.TM_CCOEFF_NORMED)
+        if fits.max() > _FOUND:
+            yield patch, min(float(_DISTANCES[fits > fits.max() - _AS_GOOD].min()), _FARTHEST)
+
+
+def _size(ink: Floats, to_page: Floats, fineness: float) -> tuple[float, float]:
+    """The stamp's excess in size, and how much of it the scans' coarseness could explain.
+
+    `fineness` is how many pixels of the reference's `ink` span one of the page.
+    """
+    middle, (width, height), angle = cv2.minAreaRect(cv2.findNonZero((ink > 0.5).astype(np.uint8)))
+    frame, excesses = Frame(*middle, width, height, np.radians(angle)), []
+    for length, (x, y) in ((width, (0.5, 0)), (height, (0, 0.5))):
+        if length > 0.6 * max(width, height):  # a short side grows with the thickness of the strokes
+            seen = math.dist(
+                *cv2.perspectiveTransform(np.array([[frame.point(-x, -y), frame.point(x, y)]]), to_page)[0]
+            )
+            excesses.append((seen * fineness / length - 1, _PIXELS_OF_DOUBT / seen))
+    return max(excesses, key=lambda pair: abs(pair[0]))
