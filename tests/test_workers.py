@@ -11,7 +11,7 @@ from pathlib import Path
 import kombu
 import psutil
 import pytest
-from archive import Archive, picture, png, pretend_workers
+from archive import Archive, codes, picture, png, pretend_workers
 from processes import alive, eventually
 from sqlalchemy import func, select, text, update
 from stampwise.workers.app import create_app, send_chain
@@ -25,6 +25,12 @@ from stampwise.store.presence import Running, running
 from stampwise.store.tables import Page, Reading, Stage
 
 LABELS = ["one", "two", "three", "four"]
+IMPATIENT_DISPATCHER = """
+from stampwise.store import setbacks
+from stampwise.workers import dispatcher
+setbacks.SECONDS_ASIDE = 0
+dispatcher.run_dispatcher(dispatcher.Settings.load())
+"""
 SPAWNING_WORKER = "from stampwise.workers import worker as w; w.START_METHOD = 'spawn'; w.run_worker(w.Settings.load())"
 
 
@@ -276,14 +282,13 @@ def test_a_share_that_hangs_fails_no_page(store, archive, start):
     assert scalars(store, select(Page.error)) == [None]
 
 
-def test_a_case_that_cannot_be_stored_holds_up_no_other_and_recalls_no_page(store, archive, start):
-    odd = archive.send(archive.folder("odd", ["one"]))
-    with refusing(store, "findings", "check_violation", when="NEW.case_id = 1"):
-        start("dispatcher"), start("worker", code=worker_that("None", on="one"))
-        eventually(lambda: batch_progress(store, odd).pages_finished)
-        finished(store, archive.send(archive.folder("others", LABELS[1:])))
-        assert not batch_progress(store, odd).done
-        assert scalars(store, select(Page.attempt).where(Page.id > 1)) == [1, 1, 1]
+def test_a_case_that_cannot_be_assessed_goes_to_an_auditor_and_holds_up_nothing(store, archive, start):
+    batch = archive.send(archive.folder("odd", ["one"]), archive.folder("others", LABELS[1:]))
+    with refusing(store, "findings", "check_violation", when="NEW.case_id = 1 AND NEW.code = 'no-data-page'"):
+        start("dispatcher", code=IMPATIENT_DISPATCHER), start("worker", code=worker_that("None", on="one"))
+        finished(store, batch)
+    assert [codes(case) for case in archive.cases()] == [{"needs-reading"}, {"no-data-page"}]
+    assert scalars(store, select(Page.attempt)) == [1] * len(LABELS), "no page was recalled"
 
 
 def test_a_second_dispatcher_leaves_the_pages_in_flight_alone(store, archive, start):
