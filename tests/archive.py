@@ -20,13 +20,14 @@ from stampwise.pages import walk
 from stampwise.readings import Layout, Stamp
 from stampwise.store import leases, readings
 from stampwise.store.assessment import assess_due_cases
-from stampwise.store.cases import export_cases
+from stampwise.store.batches import in_batch
+from stampwise.store.cases import stream_cases
 from stampwise.store.database import Lock
 from stampwise.store.designs import sweep_designs
 from stampwise.store.grouping import group_finished_pages
 from stampwise.store.intake import ingest
 from stampwise.store.presence import announce
-from stampwise.store.tables import Stage
+from stampwise.store.tables import Case, Stage
 
 BOX = Box(1, 1, 7, 3)
 
@@ -135,8 +136,10 @@ class Archive:
         while group_finished_pages(self.store) | sweep_designs(self.store) | assess_due_cases(self.store):
             pass
 
-    def cases(self, **filters):
-        return list(export_cases(self.store, **filters))
+    def cases(self, *, batch_id=None, case_id=None):
+        which = [in_batch(batch_id), *([] if case_id is None else [Case.id == case_id])]
+        with self.store.snapshot() as session:
+            return [case.as_dict() for case in stream_cases(session, *which)]
 
     def contents(self):
         """The labels of each case's pages, where they came from single-page files."""

@@ -16,7 +16,6 @@ from ..geometry import Box
 from ..report import PageReport, Region
 from ..travel import Crossing, Exemption, Trip, crossings_on, seen_from
 from . import tables
-from .batches import in_batch
 from .database import Store
 from .history import StoredCorrection, StoredDecision, crossings_in, exemptions_in, load_corrections, load_decisions
 from .impressions import Lessons, load_lessons, with_lessons
@@ -126,13 +125,6 @@ def load_case(store: Store, case_id: int) -> StoredCase | None:
     with store.snapshot() as session:
         row = session.get(tables.Case, case_id)
         return _load_cases(session, [row])[0] if row else None
-
-
-def export_cases(store: Store, *, case_id: int | None = None, batch_id: int | None = None) -> Iterator[dict[str, Any]]:
-    """The cases in the order of their ids, a few in memory at a time, as they all were when the export began."""
-    with store.snapshot() as session:
-        only = [] if case_id is None else [tables.Case.id == case_id]
-        yield from (case.as_dict() for case in stream_cases(session, in_batch(batch_id), *only))
 
 
 def stream_cases(session: Session, *conditions: ColumnElement[bool]) -> Iterator[StoredCase]:
