@@ -41,10 +41,12 @@ def read_mrz(image: Image, layout: Layout) -> tuple[Zone, ...]:
 
 def read_mrz_alone(image: Image) -> tuple[Layout, tuple[Zone, ...]]:
     """Without the stamps to find, a glance at the page is enough for most zones."""
+    looks = []
     for layout in zone_layouts(image):
-        if (zones := read_zones(image, layout.zones)) and all(zone.certain for zone in zones):
+        looks.append((layout, zones := read_zones(image, layout.zones)))
+        if zones and all(zone.certain for zone in zones):
             break
-    return layout, zones
+    return max(looks, key=lambda look: [(zone.certain, bool(zone.lines), -len(zone.unsure)) for zone in look[1]])
 
 
 @cache

@@ -55,3 +55,19 @@ def test_a_doubt_in_a_name_is_not_certain_since_no_check_covers_it():
 
 def test_a_hidden_character_is_not_certain():
     assert not decode(seen(LINES, {(0, 7): {" ": 0.99, "I": 0.01}})).certain
+
+
+def test_a_faint_look_alike_that_would_pass_the_checks_accuses_nobody():
+    reading = decode(seen(LINES, {(1, 13): {"6": 0.994, "8": 0.006}}))
+    assert (reading.lines[1][13], reading.certain) == ("6", False)
+
+
+def test_only_the_doubted_characters_have_a_low_confidence():
+    confidences = decode(seen(LINES, {(0, 10): {"M": 0.6, "H": 0.4}, (0, 7): {" ": 0.99, "I": 0.01}})).confidences
+    assert np.argwhere(confidences < 0.9).tolist() == [[0, 7], [0, 10]]
+
+
+def test_a_check_digit_adds_to_the_confidence_of_what_it_covers():
+    covered, uncovered = (1, 13), (0, 10)
+    confidences = decode(seen(LINES, {covered: {"8": 0.7, "6": 0.3}, uncovered: {"M": 0.7, "H": 0.3}})).confidences
+    assert confidences[covered] > 0.95 > 0.75 > confidences[uncovered]

@@ -71,11 +71,30 @@ def test_a_bare_strip_is_read():
     assert read(image.crop(read(image).mrz.box), "mrz").mrz.lines == LINES
 
 
+@pytest.mark.parametrize("only", [None, "mrz"])
+def test_both_zones_of_a_spread_are_reported(only):
+    with Image.open(CLEAN.parent / "overstay" / "page-1.jpg") as other:
+        report = read(Image.fromarray(np.vstack([page(1), other])), only)
+    assert sorted(zone.surname for zone in report.zones) == ["MARROWBY", "TESKERVANE"]
+    assert report.zones[0] is report.mrz
+
+
+def test_a_zone_with_one_line_covered_is_unreadable_and_says_why():
+    image = page(1)
+    box = read(image, "mrz").mrz.box
+    ImageDraw.Draw(image).rectangle((box.left + 200, box.centre[1], box.right, box.bottom), (235, 232, 230))
+    zone = read(image, "mrz").mrz
+    assert zone.lines == ()
+    assert "one line" in zone.reason
+
+
 def test_a_half_hidden_zone_is_there_but_never_certain():
     image = page(1)
     box = read(image).mrz.box
     ImageDraw.Draw(image).rectangle((box.left + 500, box.top, box.left + 640, box.bottom), "white")
-    assert read(image).mrz.certain is False
+    zone = read(image).mrz
+    assert zone.certain is False
+    assert {column for _, column in zone.unsure} >= {17, 18, 19, 20}
 
 
 def test_a_blurred_zone_is_not_reported_certain_and_wrong():

@@ -24,6 +24,10 @@ _UNKNOWN_COUNTRY = math.log(0.02)
 _LETTER_AFTER_NAME = math.log(0.003)
 _OPEN = math.log(1 / 60)
 """The check digits may only choose a text that is at least this likely, against the likeliest."""
+_CONCEIVABLE = math.log(1 / 1000)
+"""A failing check is an accusation. It is certain only if no text that passes is even this likely."""
+_OVERCONFIDENCE = 1.35
+"""The temperature at which confidences come true on synthetic zones."""
 _MOST_ALTERNATIVES = 10
 _SURE = 0.98
 
@@ -84,15 +88,15 @@ def _is_valid(choices: Indices) -> bool:
     return False
 
 
-def _valid_texts(scores: Floats, best: Indices) -> list[tuple[float, Indices]]:
+def _valid_texts(scores: Floats, best: Indices, least: float = _OPEN) -> list[tuple[float, Indices]]:
     """The texts near the likeliest one that pass every check, each with its odds against it."""
     costs = scores - scores.max(2, keepdims=True)
     np.put_along_axis(costs, best[..., None], -np.inf, 2)
-    alternatives = sorted(map(tuple, np.argwhere(costs > _OPEN)), key=lambda place: -costs[place])[:_MOST_ALTERNATIVES]
+    alternatives = sorted(map(tuple, np.argwhere(costs > least)), key=lambda place: -costs[place])[:_MOST_ALTERNATIVES]
     found = []
     for changes in (changes for count in range(4) for changes in combinations(alternatives, count)):
         cost = sum(costs[change] for change in changes)
-        if cost > _OPEN and len({change[:2] for change in changes}) == len(changes):
+        if cost > least and len({change[:2] for change in changes}) == len(changes):
             choices = best.copy()
             for line, column, character in changes:
                 choices[line, column] = character
@@ -103,10 +107,13 @@ def _valid_texts(scores: Floats, best: Indices) -> list[tuple[float, Indices]]:
 
 def _confidences(shares: Floats, choices: Indices, valid: list[tuple[float, Indices]]) -> Floats:
     """Of each chosen character, given that few zones fail a check. `shares` is what the image alone says."""
-    likeliest, failing = shares.max(2).prod(), math.exp(_OPEN)
-    agreeing = likeliest * sum(odds * (text == choices) for odds, text in valid)
-    passing = likeliest * sum(odds for odds, _ in valid)
-    seen = np.take_along_axis(shares, choices[..., None], 2)[..., 0]
+
+    def seen_as(text: Indices) -> Floats:
+        return np.take_along_axis(shares, text[..., None], 2)[..., 0]
+
+    seen, failing = seen_as(choices), math.exp(_OPEN)
+    agreeing = sum(seen_as(text).prod() * (text == choices) for _, text in valid)
+    passing = sum(seen_as(text).prod() for _, text in valid)
     return np.asarray((agreeing + failing * (seen - agreeing)) / (passing + failing * (1 - passing)))
 
 
@@ -116,11 +123,14 @@ def decode(likelihoods: Floats) -> Reading:
     shaped = next(layout for layout in LAYOUTS.values() if (layout.height, layout.width) == likelihoods.shape[:2])
     scores = _expectations(likelihoods, layout_of(_spell(likelihoods.argmax(2))) or shaped)
     choices, shares = scores.argmax(2), softmax(scores)
-    clear = shares.max(2).min() > _SURE
     if valid := _valid_texts(scores, choices):
         odds, choices = max(valid, key=lambda text: text[0])
         # One wrong guess in ten passes a check, so a choice among many doubts proves little.
         unrivalled = odds / sum(text[0] for text in valid) > _SURE
         clear = unrivalled and odds > 0.3 and (shares.max(2) < DOUBTFUL).sum() <= 3
-    confidences = _confidences(shares, choices, valid) * np.where(hidden > 0.5, 1 - hidden, 1)
+    else:
+        clear = shares.max(2).min() > _SURE and not _valid_texts(scores, choices, _CONCEIVABLE)
+    confidences = _confidences(softmax(scores / _OVERCONFIDENCE), choices, valid) * np.where(
+        hidden > 0.5, 1 - hidden, 1
+    )
     return Reading(_spell(choices), bool(clear and confidences.min() >= DOUBTFUL), confidences.clip(0, 1).round(3))

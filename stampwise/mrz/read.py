@@ -112,13 +112,16 @@ def _looked_at_again(strip: Image, lines: list[_Line]) -> Floats:
     return np.log(np.tensordot(trust, np.exp(views), 1))
 
 
+def _leaves_the_page(image: Image, strip: _Strip, line: _Line) -> bool:
+    """Whether one more character at either end would lie outside the image."""
+    return not all(0 <= x < image.shape[1] and 0 <= y < image.shape[0] for x, y in strip.on_page(line.ends(1)))
+
+
 def _may_be_cut_short(image: Image, strip: _Strip, lines: list[_Line]) -> bool:
     """Part of a long zone looks like a short one whose checks fail, and must not be held against the holder."""
     if len(lines[0].columns) == _WIDEST:
         return False
-    further = strip.on_page(np.vstack([line.ends(1) for line in lines]))
-    off_the_page = not all(0 <= x < image.shape[1] and 0 <= y < image.shape[0] for x, y in further)
-    return off_the_page or any(line.row.length > len(line.columns) + 1 for line in lines)
+    return any(_leaves_the_page(image, strip, line) or line.row.length > len(line.columns) + 1 for line in lines)
 
 
 def _read_rows(image: Image, strip: _Strip, rows: list[Row]) -> tuple[float, Zone] | None:
@@ -157,11 +160,10 @@ def _better_region(region: ZoneRegion, strip: _Strip, rows: list[Row]) -> ZoneRe
 
 
 def _why_unreadable(image: Image, region: ZoneRegion) -> str:
-    rows = find_rows(_Strip.of(image, region).pixels)
-    longer = region.frame._replace(width=region.frame.width + 2 * region.pitch)
+    rows = find_rows((strip := _Strip.of(image, region)).pixels)
     if region.pitch < _SMALLEST_PITCH:
         return "Its characters are too small. Scan it at a higher resolution."
-    if not all(0 <= x < image.shape[1] and 0 <= y < image.shape[0] for x, y in longer.corners):
+    if any(_leaves_the_page(image, strip, _Line(row, range(row.length))) for row in rows):
         return "It runs off the edge of the image."
     if len(rows) == 1:
         return "Only one line shows. The rest is covered, or it is a one-line zone, which is not supported."

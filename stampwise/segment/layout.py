@@ -27,17 +27,16 @@ _SURE = 0.8
 _LIKELY = 0.5
 
 
-def _close_ups(image: Image) -> Iterator[StampRegion]:
-    for side in _DISTANT_SIDES:
-        view = View(image, side)
+def _close_ups(views: list[View]) -> Iterator[StampRegion]:
+    for view in views:
         for stamp in view.stamps():
             if stamp.score > _LIKELY and max(stamp.box.width, stamp.box.height) * view.scale > _CLOSE_UP_STAMP:
                 yield stamp
 
 
 def zone_layouts(image: Image) -> Iterator[Layout]:
-    """Ever closer looks, for the zones and the portrait only."""
-    for side in (_GLANCE_SIDE, _PAGE_SIDE):
+    """Looks for the zones and the portrait only, the quickest first."""
+    for side in (_GLANCE_SIDE, _PAGE_SIDE, (_GLANCE_SIDE + _PAGE_SIDE) // 2):
         view = View(image, side)
         yield Layout(zones=tuple(view.zones()), portrait=view.portrait())
 
@@ -49,7 +48,8 @@ def find_layout(image: Image) -> Layout:
     if len(lengths) >= _CROWD and median(lengths) < _SMALL_STAMP and view.scale < 1:
         stamps = View(image, _NEAR_SIDE).stamps()
     elif not zones and sum(stamp.score > _SURE for stamp in stamps) < 2:
-        stamps = distinct([*stamps, *_close_ups(image)])
+        distant = [View(image, side) for side in _DISTANT_SIDES]
+        stamps, zones = distinct([*stamps, *_close_ups(distant)]), distant[0].zones()
     portrait = view.portrait() if zones or not stamps else None
     if zones and not portrait:  # one that fills much of the page shows better from afar
         portrait = View(image, _GLANCE_SIDE).portrait()
