@@ -24,7 +24,7 @@ HER_VALUES = ["vorshambe", "ylvette", "710418", "1971-04-18", "2019-01-1", "2019
 # A new table belongs here only if it never holds anything of a holder's. Otherwise `held` must give it a row.
 OUTLIVE_EVERY_CASE = {
     "alembic_version", "api_tokens", "backlog_samples", "invitations", "site_values", "users", "trail", "erasures",
-    "batches", "bundles", "sources", "tombstones", "designs", "watchlists", "watchlist_entries",
+    "batches", "bundles", "sources", "tombstones", "designs", "reference_stamps", "watchlists", "watchlist_entries",
 }  # fmt: skip
 
 
@@ -85,7 +85,20 @@ def held(travellers, store, boss, tmp_path):
         corrections.correct(store, case_id, correction, version=version_of(store, case_id), **by)
     decisions.decide(store, case_id, "escalated", "A note, hers alone", version=version_of(store, case_id), **by)
     assert boss.get(f"/cases/{case_id}").status_code == 200
+    compare_stamps(store, case_id, pages[1:3], **by)
     return case_id
+
+
+def compare_stamps(store, case_id, page_ids, user_id):
+    """The rows that stamps with ink would leave. Scripted ones have none."""
+    stamp = {"case_id": case_id, "box": scripts.BOX, "date": datetime.date(2019, 1, 10), "spots": b"", "keys": []}
+    one, other = (tables.Fingerprint(page_id=page_id, **stamp) for page_id in page_ids)
+    reference = tables.Reference(picture=b"", spots=b"", user_id=user_id)
+    with store.transaction() as session:
+        session.add_all([one, other, reference])
+        session.flush()
+        session.add(tables.Clone(fingerprint_id=one.id, other_id=other.id, agreement={}))
+        session.add(tables.ReferenceCheck(fingerprint_id=one.id, reference_id=reference.id, verdict="", comparison={}))
 
 
 def version_of(store, case_id):
