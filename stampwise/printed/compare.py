@@ -1,72 +1,77 @@
 """Compares a zone's number, surname and dates with the page above it."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 
 from ..geometry import Box, Image
 from ..mrz import Zone
 from ..readings import PrintedField, PrintedValue
+from ..stamps.ctc import Spelling, match
 from .expected import fields_of
 from .fields import LIKELY, Field, Line, Rival, share
-from .lines import GLANCE, SEARCH, Page
+from .lines import GLANCE, SEARCH, Look, Page
 
 _FORMATS = ("TD3", "TD2", "FRA-ID")
 """A TD1 card has its print on the other side, and a visa is no data page."""
 _POSSIBLE = 0.03
 """A reader that gives the zone's value this much on any line has found it."""
 _SURE = 0.9
-_SMALLEST_PRINT = 7
+_LEAST_ODDS = 30
+"""At which the quick reader must prefer the printed value to the zone's."""
+_SMALLEST_PRINT = 10
 """In pixels. Below this height, readers are sometimes sure and wrong."""
-_MOST_REREADINGS = 6
+_FEWEST_LINES = 5
+_REREADINGS = {GLANCE: 3, SEARCH: 8}
 
 
 class _Comparison:
     def __init__(self, image: Image, page: Page, fields: dict[PrintedField, Field]) -> None:
         self._image, self._page, self.open = image, page, dict(fields)
         self.settled: dict[PrintedField, PrintedValue] = {}
-        self._general: dict[Line, Mapping[str, float]] = {}
 
-    def seek(self, lines: Iterable[Line]) -> list[Line]:
-        """Take lines until every field is settled, and return those taken, from the top down."""
-        taken = []
-        for line in lines:
-            taken.append(line)
-            self._confirm(line, line.texts)
+    def look(self, look: Look) -> list[Line]:
+        """Read lines until every field is confirmed. If some stay open, the lines come back, from the top down."""
+        lines = []
+        for line in self._page.lines(look):
+            lines.append(self._confirming(line))
             if not self.open:
-                break
-        return sorted(taken, key=lambda line: -line.above)
+                return []
+        for _ in range(_REREADINGS[look]):
+            waiting = (line for line in lines if _is_large(line) and _is_doubtful(line, self.open.values()))
+            if doubtful := next(waiting, None):
+                lines[lines.index(doubtful)] = self._confirming(self._page.read_again(doubtful))
+        return sorted(lines, key=lambda line: -line.above)
 
-    def rivals(self, lines: list[Line]) -> dict[PrintedField, Rival[Hashable]]:
-        found = {name: rival for name, field in self.open.items() if (rival := field.rival(lines))}
-        return {
-            name: rival
-            for name, rival in found.items()
-            if rival.line.frame.height >= _SMALLEST_PRINT and self._share(name, rival, rival.line.texts) > LIKELY
-        }
+    def needs_search(self, lines: list[Line]) -> bool:
+        """Something else stands in a field's place, or nothing like it shows, on a page that is legible."""
+        if sum(map(_is_large, lines)) < _FEWEST_LINES:
+            return False
+        return any(
+            field.rival(lines) or not any(field.resembles(line.text) for line in lines) for field in self.open.values()
+        )
 
-    def try_rival(self, name: PrintedField, rival: Rival[Hashable], lines: list[Line]) -> None:
-        """The general reader must be sure of the rival, and find the zone's value on no line that resembles it."""
-        field = self.open[name]
-        if self._share(name, rival, self._read_generally(rival.line)) < _SURE:
+    def judge(self, name: PrintedField, glimpsed: list[Line], lines: list[Line]) -> None:
+        """A rival must show in both looks, be the choice of both readers, and leave no like line in doubt."""
+        field = self.open.get(name)
+        if not (field and (rival := field.rival(lines))) or not _is_large(rival.line):
             return
-        unclear = [line for line in lines if not line.is_clear and field.resembles(line.text)]
-        for line in unclear[:_MOST_REREADINGS]:
-            self._read_generally(line)
-        if name in self.open and len(unclear) <= _MOST_REREADINGS:
-            self._settle(name, rival.line, rival.text)
+        if any(_is_doubtful(line, [field]) for line in lines):
+            return
 
-    def _share(self, name: PrintedField, rival: Rival[Hashable], texts: Mapping[str, float]) -> float:
-        return share(texts, lambda text: name in self.open and rival.value in self.open[name].values(text))
+        def support(line: Line) -> float:
+            return share(line.texts, lambda text: rival.value in field.values(text))
 
-    def _read_generally(self, line: Line) -> Mapping[str, float]:
-        if line not in self._general:
-            self._general[line] = self._page.read_generally(line)
-            self._confirm(line, self._general[line])
-        return self._general[line]
+        if max(map(support, glimpsed), default=0) < LIKELY or _odds(rival) < _LEAST_ODDS:
+            return
+        line = rival.line if rival.line.read_twice else self._confirming(self._page.read_again(rival.line))
+        final = field.rival([line if each is rival.line else each for each in lines])
+        if name in self.open and final and final.value == rival.value and support(line) > _SURE:
+            self._settle(name, line, final.text)
 
-    def _confirm(self, line: Line, texts: Mapping[str, float]) -> None:
+    def _confirming(self, line: Line) -> Line:
         for name, field in list(self.open.items()):
-            if share(texts, field.agrees) > _POSSIBLE:
+            if share(line.texts, field.agrees) > _POSSIBLE:
                 self._settle(name, line, None)
+        return line
 
     def _settle(self, name: PrintedField, line: Line, differing: str | None) -> None:
         del self.open[name]
@@ -74,15 +79,30 @@ class _Comparison:
         self.settled[name] = PrintedValue(name, Box.around(outline, self._image), differing)
 
 
+def _is_large(line: Line) -> bool:
+    return line.frame.height >= _SMALLEST_PRINT
+
+
+def _is_doubtful(line: Line, fields: Iterable[Field]) -> bool:
+    return not line.read_twice and any(
+        not (line.is_clear and field.values(line.text)) and field.resembles(line.text) for field in fields
+    )
+
+
+def _odds(rival: Rival[Hashable]) -> float:
+    spellings = [Spelling.of(rival.text), Spelling.of(rival.expected)]
+    printed, expected = match(rival.line.steps, spellings, whole_words=False).probabilities
+    return float(printed / expected)
+
+
 def compare(image: Image, zone: Zone) -> tuple[PrintedValue, ...]:
     """The fields that were found in print, agreeing or not. Any doubt leaves a field out."""
     if not (zone.frame and zone.certain and zone.format in _FORMATS):
         return ()
-    fields, page = fields_of(zone), Page(image, zone.frame, len(zone.lines[0]))
-    comparison = _Comparison(image, page, fields)
-    if glimpsed := comparison.rivals(comparison.seek(page.lines(GLANCE))):
-        lines = comparison.seek(page.lines(SEARCH))
-        for name, rival in comparison.rivals(lines).items():
-            if name in comparison.open and name in glimpsed and glimpsed[name].value == rival.value:
-                comparison.try_rival(name, rival, lines)
+    fields = fields_of(zone)
+    comparison = _Comparison(image, Page(image, zone.frame, len(zone.lines[0])), fields)
+    if comparison.needs_search(glimpsed := comparison.look(GLANCE)):
+        lines = comparison.look(SEARCH)
+        for name in fields:
+            comparison.judge(name, glimpsed, lines)
     return tuple(comparison.settled[name] for name in fields if name in comparison.settled)

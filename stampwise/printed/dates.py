@@ -2,13 +2,14 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
 from ..mrz.dates import ZoneDate, birth_date, expiry_date
+from ..stamps.months import MONTH_NAMES
 from .fields import LIKELY, Line, Rival, share
 from .months import months_in
 
@@ -19,6 +20,9 @@ _NUMERIC = [
     re.compile(rf"(?<!\d){pattern}(?!\d)")
     for pattern in (rf"(?P<day>\d\d) ?(?P<month>\d\d) ?{_LONG_YEAR}", rf"{_LONG_YEAR} ?(?P<month>\d\d) ?(?P<day>\d\d)")
 ]
+_STUTTER = re.compile(r"(?:(?<=\b\d(\d))\1|(?<=\b\d{3}(\d))\2) *$")
+"""The quick reader often sees a line's last digit twice."""
+_DATE_LIKE = re.compile(r"\w\d ?(\D{3,10} ?\d{1,4}|\w\w \w{2,5})")
 _YEARS_AHEAD = {
     "AFG": (-622, -621), "IRN": (-622, -621), "ETH": (-8, -7), "NPL": (56, 57), "KHM": (543, 544), "LAO": (543,),
     "THA": (543,), "PRK": (-1911,), "TWN": (-1911,),
@@ -33,7 +37,23 @@ class PrintedDate:
     """Two digits or four."""
     days: frozenset[tuple[int, int]]
     """Each month and day that it may mean."""
-    text: str = field(compare=False)
+    parts: Mapping[str, str] = field(compare=False)
+    """The day, year, and month or its name, in the order of print."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.parts.values())
+
+    def written(self, date: datetime.date) -> str:
+        """Another date in this one's form."""
+        name = self.parts.get("name", "")
+        parts = {
+            "day": f"{date:%d}",
+            "month": f"{date:%m}",
+            "name": name if date.month in months_in(name) else MONTH_NAMES["English"][date.month - 1],
+            "year": f"{date:%Y}"[-len(self.year) :],
+        }
+        return " ".join(parts[part] for part in self.parts)
 
     @property
     def birth_year(self) -> int:
@@ -45,28 +65,31 @@ class PrintedDate:
 
     def may_mean(self, date: datetime.date) -> bool:
         """A zone has no century. Two digits may be all that was seen of four, and one all that was seen of two."""
-        days = (date.day, date.day % 10) if self.text[1] == " " else (date.day,)
+        days = (date.day, date.day % 10) if len(self.parts["day"]) == 1 else (date.day,)
         same_year = int(self.year) % 100 == date.year % 100 or int(self.year) == date.year // 100
         return same_year and any((date.month, day) in self.days for day in days)
 
 
 def _named(text: str) -> Iterator[PrintedDate]:
-    for found in _NAMED.finditer(text.replace("O", "0")):
+    for found in _NAMED.finditer(text):
         day, name, year = found["day"], found["name"].replace("0", "O").strip(), found["year"]
         if 1 <= int(day) <= 31 and (len(year) == 2 or year[:2] in ("19", "20")) and (months := months_in(name)):
-            yield PrintedDate(year, frozenset((month, int(day)) for month in months), f"{day} {name} {year}")
+            yield PrintedDate(
+                year, frozenset((month, int(day)) for month in months), found.groupdict() | {"name": name}
+            )
 
 
 def _numeric(text: str) -> Iterator[PrintedDate]:
-    for found in (found for pattern in _NUMERIC for found in pattern.finditer(text.replace("O", "0"))):
+    for found in (found for pattern in _NUMERIC for found in pattern.finditer(text)):
         both = int(found["month"]), int(found["day"])
         if days := frozenset((month, day) for month, day in (both, both[::-1]) if 1 <= month <= 12 and 1 <= day <= 31):
-            yield PrintedDate(found["year"], days, " ".join(found.groups()))
+            yield PrintedDate(found["year"], days, found.groupdict())
 
 
 @lru_cache(1000)
 def printed_dates(text: str) -> tuple[PrintedDate, ...]:
     """Such as `09 JUN 1984`, `26 MAI MAY 09`, `12 08 1964` and `1960 02 08`. Readers often miss the spaces."""
+    text = _STUTTER.sub("", text.replace("O", "0"))
     return (*_named(text), *_numeric(text))
 
 
@@ -93,17 +116,19 @@ class Date:
         return printed_dates(text)
 
     def resembles(self, text: str) -> bool:
-        return f"{self.date:%y}" in text or text.startswith(f"{self.date:%d}")
+        """Any date does, since it takes all three to tell which is which."""
+        return bool(printed_dates(text) or _DATE_LIKE.fullmatch(text))
 
     def rival(self, lines: Sequence[Line]) -> Rival[PrintedDate] | None:
         """Captions go unread. The birth comes first on every page, and the later of the other two is the expiry."""
         found = [
-            Rival(line, date, date.text)
+            Rival(line, date, date.text, date.written(self.date))
             for line in lines
             for date in printed_dates(line.text)
             if self._counts(date, line)
         ]
-        if self.other is None and len(found) == 1:  # the French card has no other date on its front
+        if (self.issuer, self.role, self.other, len(found)) == ("FRA", "birth", None, 1):
+            # The French card has no other date on its front.
             return found[0]
         if len(found) < 3:
             return None

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from ..geometry import Frame
+from ..networks import Floats
 
 _Value = TypeVar("_Value", bound=Hashable, covariant=True)
 _CLEAR = 0.8
@@ -18,20 +19,29 @@ def share(texts: Mapping[str, float], holds: Callable[[str], bool]) -> float:
     return sum(probability for text, probability in texts.items() if holds(text))
 
 
+def is_within(part: str, text: str) -> bool:
+    """Whether leaving out some of the text's characters gives the part."""
+    characters = iter(text)
+    return all(character in characters for character in part)
+
+
 @dataclass(frozen=True, eq=False)
 class Line:
-    """A line of print. Its place and height are in the zone's pitches, from the zone's top left corner."""
+    """A line of print. Its place is in the zone's pitches, from the zone's top left corner."""
 
     frame: Frame
     left: float
     above: float
-    height: float
     texts: Mapping[str, float]
     """What it may say, with probabilities."""
+    steps: Floats
+    """The quick reader's."""
+    read_twice: bool = False
+    """Its texts are the general reader's."""
 
     @cached_property
     def text(self) -> str:
-        return " ".join(max(self.texts, key=self.texts.__getitem__).split())
+        return " ".join(max(self.texts, key=self.texts.__getitem__, default="").split())
 
     @property
     def is_clear(self) -> bool:
@@ -46,6 +56,8 @@ class Rival(NamedTuple, Generic[_Value]):
     value: _Value
     """Equal for all readings of the same print."""
     text: str
+    expected: str
+    """The zone's value, written in the same way."""
 
 
 class Field(Protocol):
@@ -56,7 +68,7 @@ class Field(Protocol):
         """The values of this kind that a line's text shows."""
 
     def resembles(self, text: str) -> bool:
-        """Whether the text might be a poor reading of the zone's value."""
+        """Whether the text might be a poor reading of this field."""
 
     def rival(self, lines: Sequence[Line]) -> Rival[Hashable] | None:
         """The field's printed value, if the page leaves no doubt which it is, given that no line agrees."""

@@ -1,8 +1,8 @@
 """Finds and reads the lines of text above a zone. Distances are in the zone's pitches, which are 2.54 mm."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -58,18 +58,19 @@ class Page:
         for frame in sorted(self._frames(view, heat), key=lambda core: core.width / core.height**2)[:_MOST_LINES]:
             fitted = self._fitted(frame)
             if _HEIGHTS[0] < fitted.height / pitch < _HEIGHTS[1]:
-                texts = self._texts(fitted, read_line, LINE_HEIGHT, LINE_STRETCH)
+                steps = read_line(self._crop(fitted, LINE_HEIGHT, LINE_STRETCH))
+                texts = likely_texts(steps)
                 # Its doubts about spaces alone can leave the best few texts with little of the whole.
                 shares = {text: probability / sum(texts.values()) for text, probability in texts.items()}
-                yield Line(fitted, *self._place(*fitted.point(-0.5, 0)), fitted.height / pitch, shares)
+                yield Line(fitted, *self._place(*fitted.point(-0.5, 0)), shares, steps)
 
-    def read_generally(self, line: Line) -> dict[str, float]:
-        return self._texts(line.frame, read_line_generally, GENERAL_HEIGHT, 1)
+    def read_again(self, line: Line) -> Line:
+        texts = likely_texts(read_line_generally(self._crop(line.frame, GENERAL_HEIGHT, 1)))
+        return replace(line, texts=texts, read_twice=True)
 
-    def _texts(self, frame: Frame, reader: Callable[[Image], Floats], rows: int, stretch: float) -> dict[str, float]:
+    def _crop(self, frame: Frame, rows: int, stretch: float) -> Image:
         band = frame._replace(width=frame.width + 1.5 * frame.height, height=frame.height * LINE_BAND)
-        columns = max(rows, round(band.width / band.height * rows * stretch))
-        return likely_texts(reader(cut(self._image, band, (columns, rows))))
+        return cut(self._image, band, (max(rows, round(band.width / band.height * rows * stretch)), rows))
 
     def _place(self, x: float, y: float) -> tuple[float, float]:
         """Pitches to the right of the zone's top left corner, and above it."""

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from ..mrz import Mrz
 from .dates import printed_dates
-from .fields import Line, Rival
+from .fields import Line, Rival, is_within
 
 _LOOK_ALIKES = str.maketrans("OQDILZSGB", "000112568", " <")
 _NUMBER = re.compile(r"[A-Z0-9]*\d[A-Z0-9]*")
@@ -16,7 +16,7 @@ _SHORTEST = 6
 _MOST_CHANGED = 2
 _CORNER_LEFT, _CORNER_ABOVE = 24, 18
 """The top right of a passport's page, where ICAO 9303 puts the number."""
-_RESEMBLANCE = 0.4
+_RESEMBLANCE = 0.55
 
 
 def _shape(text: str) -> str:
@@ -26,40 +26,45 @@ def _shape(text: str) -> str:
 
 class Number:
     def __init__(self, zone: Mrz) -> None:
-        self._number, self._zone = _shape(zone.document_number or ""), _shape("".join(zone.lines))
+        self._spelling = zone.document_number or ""
+        self._number, self._zone = _shape(self._spelling), _shape("".join(zone.lines))
 
     def agrees(self, text: str) -> bool:
         """Print may add to the number: a caption, `No` after the series, or what the zone has no room for."""
-        printed = iter(shape := _shape(text))
-        if all(character in printed for character in self._number):
-            return True
-        return _RUN.sub(r"\1", self._number) in _RUN.sub(r"\1", shape)
+        shape = _shape(text)
+        return is_within(self._number, shape) or _RUN.sub(r"\1", self._number) in _RUN.sub(r"\1", shape)
 
     def values(self, text: str) -> list[str]:
-        """Only numbers as long as the zone's: one of another length is another field, or was read in part."""
-        words = text.split()
-        endings = ("".join(words[start:]) for start in range(len(words)))
-        return [end for end in endings if _NUMBER.fullmatch(end) and _SHORTEST <= len(end) == len(self._number)]
+        return [_shape(number) for number in self._numbers(text)]
 
     def resembles(self, text: str) -> bool:
-        return SequenceMatcher(None, _shape(text), self._number).ratio() >= _RESEMBLANCE
+        return bool(self._numbers(text)) or SequenceMatcher(None, _shape(text), self._number).ratio() > _RESEMBLANCE
 
     def rival(self, lines: Sequence[Line]) -> Rival[str] | None:
-        # A personal number, which the zone may hold too, is no rival.
-        numbers = [
-            Rival(line, number, number)
+        """A number that is nearly the zone's, or the only one at the top right."""
+        rivals = [
+            Rival(line, _shape(number), number, self._spelling)
             for line in lines
-            for number in self.values(line.text)
-            if _shape(number) not in self._zone and not printed_dates(line.text)
+            for number in self._numbers(line.text)
+            if self._changes(number) and not printed_dates(line.text)
+            if _shape(number) not in self._zone  # as a personal number may be
         ]
-        rivals = [rival for rival in numbers if self._is_near(rival.value)]
         corner = [
             line
             for line in lines
             if line.left > _CORNER_LEFT and line.above > _CORNER_ABOVE and sum(map(str.isdigit, line.text)) > 1
         ]
-        rivals = rivals or [rival for rival in numbers if corner == [rival.line]]
-        return rivals[0] if rivals else None
+        return next(
+            (each for each in rivals if self._changes(each.text) <= _MOST_CHANGED or corner == [each.line]), None
+        )
 
-    def _is_near(self, number: str) -> bool:
-        return sum(ours != theirs for ours, theirs in zip(self._number, _shape(number), strict=True)) <= _MOST_CHANGED
+    def _numbers(self, text: str) -> list[str]:
+        """Only those as long as the zone's: one of another length is another field, or was read in part."""
+        words = text.split()
+        endings = ("".join(words[start:]) for start in range(len(words)))
+        return [end for end in endings if _NUMBER.fullmatch(end) and _SHORTEST <= len(end) == len(self._number)]
+
+    def _changes(self, number: str) -> int:
+        """None, if they all swap letters and digits: a forger keeps the issuer's pattern, and a misreading does not."""
+        pairs = [pair for pair in zip(self._spelling, number, strict=True) if _shape(pair[0]) != _shape(pair[1])]
+        return len(pairs) if any(ours.isdigit() == theirs.isdigit() for ours, theirs in pairs) else 0
