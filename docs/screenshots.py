@@ -1,4 +1,4 @@
-"""Audit `examples/` in a scratch home, and photograph the overstay case for the README.
+"""Audit `examples/` in a scratch home, and photograph the dashboard for the README and the auditors' guide.
 
     .venv/bin/python docs/screenshots.py
 
@@ -19,18 +19,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
-PICTURE = ROOT / "docs/images/case.png"
+PICTURES = ROOT / "docs/images"
 STAMPWISE = Path(sys.executable).with_name("stampwise")
 MAX_BYTES = 500_000
+SCANS_LOAD_MS = 3000
 
 
 @contextmanager
 def serving(environment: dict[str, str]) -> Iterator[str]:
     """Run `stampwise serve`, and yield its one-time link."""
-    command = [str(STAMPWISE), "serve", "--port", "0"]
+    command = [str(STAMPWISE), "serve", "--only", "web", "--port", "0"]
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
         try:
             for line in server.stderr or ():
@@ -52,29 +53,41 @@ def overstay_case(environment: dict[str, str]) -> int:
     sys.exit("No example has an overstay.")
 
 
-def photograph(link: str, case_id: int) -> Image.Image:
+def photograph(link: str, case_id: int) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 750}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1280, "height": 640}, device_scale_factor=1.5)
         page.goto(link)
         page.get_by_label("Name").fill("auditor")
         password = secrets.token_urlsafe()
         for field in page.get_by_label("Password").all():
             field.fill(password)
         page.get_by_role("button", name="Create account").click()
-        page.locator(f'a[href="/cases/{case_id}"]').click()
+        case = page.locator(f'a[href="/cases/{case_id}"]')
+        case.wait_for()
+        save(page, "queue")
+
+        page.set_viewport_size({"width": 1280, "height": 1130})
+        case.click()
         page.get_by_label("Only evidence").check()
-        page.mouse.move(0, 0)
-        page.wait_for_load_state("networkidle")
-        return Image.open(io.BytesIO(page.screenshot(full_page=True))).convert("RGB")
+        save(page, "case")
+
+        page.set_viewport_size({"width": 1280, "height": 680})
+        for key in "ffe":
+            page.keyboard.press(key)
+        page.get_by_role("dialog").wait_for()
+        save(page, "correcting")
 
 
-def save(picture: Image.Image) -> None:
+def save(page: Page, name: str) -> None:
     """Scans compress badly, so the picture gets a palette."""
-    PICTURE.parent.mkdir(exist_ok=True)
-    picture.quantize(kmeans=4).save(PICTURE, optimize=True)
-    if (size := PICTURE.stat().st_size) > MAX_BYTES:
-        sys.exit(f"{PICTURE} has {size:,} bytes; it should stay under {MAX_BYTES:,}.")
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(SCANS_LOAD_MS)
+    picture, path = Image.open(io.BytesIO(page.screenshot())).convert("RGB"), PICTURES / f"{name}.png"
+    picture.quantize(kmeans=4).save(path, optimize=True)
+    if (size := path.stat().st_size) > MAX_BYTES:
+        sys.exit(f"{path} has {size:,} bytes; it should stay under {MAX_BYTES:,}.")
+    print(path)
 
 
 def main() -> None:
@@ -82,8 +95,7 @@ def main() -> None:
         inherited = {name: value for name, value in os.environ.items() if not name.upper().startswith("STAMPWISE_")}
         environment = inherited | {"STAMPWISE_HOME": home}
         with serving(environment) as link:
-            save(photograph(link, overstay_case(environment)))
-    print(PICTURE)
+            photograph(link, overstay_case(environment))
 
 
 if __name__ == "__main__":

@@ -3,11 +3,12 @@
 Each view carries `@requires(role)` or `@public`. One with neither answers nobody.
 """
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from flask import Flask, abort, current_app, g, redirect, request, url_for
+from flask import Flask, abort, current_app, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user
 from flask_wtf import CSRFProtect
@@ -76,8 +77,8 @@ def actor() -> User:
 
 def record(action: trail.Action, *, case_id: int | None = None, **details: trail.Detail) -> None:
     """Put on the trail what changed nothing, such as a view or an export."""
-    with current_store().transaction() as session:
-        trail.record(session, action, user_id=actor().id, case_id=case_id, **details)
+    with current_store().transaction() as transaction:
+        trail.record(transaction, action, user_id=actor().id, case_id=case_id, **details)
 
 
 def init_app(app: Flask) -> None:
@@ -91,6 +92,9 @@ def init_app(app: Flask) -> None:
 
 
 def _load(login_id: str) -> SignedIn | None:
+    """A cookie is signed anew whenever the session is written to, so its own age sets no limit."""
+    if time.time() - session.get("began", 0) > current_app.permanent_session_lifetime.total_seconds():
+        return None
     user = users.load_user(current_store(), login_id)
     return SignedIn(user) if user else None
 

@@ -1,6 +1,7 @@
 """The ways in: the first start, one-time links, and signing in and out."""
 
 import re
+import time
 
 from flask import Blueprint, abort, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
@@ -80,6 +81,7 @@ def home_of(user: users.User) -> str:
 def begin_session(user: users.User) -> None:
     session.clear()
     login_user(SignedIn(user))
+    session["began"] = time.time()
 
 
 def _let_in(user: users.User) -> ResponseReturnValue:

@@ -46,6 +46,8 @@ def stamp(case_id: int, page_id: int, box: Box, what: str) -> ResponseReturnValu
         mark = Mark(Region(page_id, box), "stamp", [], Stamp(box))
     shown = cast(Stamp, mark.stamp)
     form = StampForm(request.form or None, shown, confirmed=shown.authenticity if mark.confirmed else None)
+    if mark.confirmed:  # Only undoing the correction takes an opinion back.
+        form.confirmed.choices = [choice for choice in form.confirmed.choices if choice.value]
     kind = EditedStamp if what == "stamp" else DrawnStamp
 
     def save() -> str:

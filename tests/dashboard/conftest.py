@@ -1,4 +1,5 @@
 import shutil
+import time
 import threading
 from uuid import uuid4
 
@@ -69,7 +70,7 @@ def signed_in(app, account):
         client = app.test_client()
         client.user = account(role, name)
         with client.session_transaction() as session:
-            session["_user_id"] = client.user.login_id
+            session.update(_user_id=client.user.login_id, began=time.time())
         return client
 
     return make

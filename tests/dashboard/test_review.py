@@ -5,7 +5,12 @@ import re
 
 import PIL.Image
 import pytest
+from passports import BOX, altered
+from passports import zone as passport_zone
 from stampwise.web import cases
+from stampwise.web.wording import marked_lines
+
+from stampwise.mrz import Zone
 
 OVERSTAY = ["BORIS", "in 2019-01-10", "out 2019-05-20"]
 CASE_LINK = r"/cases/\d+"
@@ -42,8 +47,36 @@ def test_the_queue_has_the_worst_first_and_suspicions_apart_from_gaps(auditor, t
 
 def test_the_queue_narrows_to_a_state_or_a_batch(auditor, three_cases):
     assert holders(auditor.words("/?state=incomplete")) == ["CLEO"]
-    assert holders(auditor.words("/batches/1/cases")) == ["ANNA"]
-    assert "No flagged cases" in auditor.words("/batches/1/cases?state=flagged")
+    assert holders(auditor.words("/?batch_id=1")) == ["ANNA"]
+    assert "No flagged cases" in auditor.words("/?batch_id=1&state=flagged")
+
+
+def test_filters_take_countries_and_dates_as_they_are_typed(auditor, three_cases):
+    assert holders(auditor.words("/?finding=missing-exit&nationality=india&visited=Holland&added_from=2020")) == [
+        "CLEO"
+    ]
+    assert "No cases meet these filters" in auditor.words("/?added_to=March+2020")
+    assert "could be 3 April or 4 March" in auditor.words("/?added_to=03/04/2020")
+
+
+def test_a_search_finds_a_misspelt_name_and_says_when_there_is_none(auditor, three_cases):
+    assert holders(auditor.submit("/search", q="Borys Quilmere").text) == ["BORIS"]
+    assert "No case has" in auditor.submit("/search", q="\0 ' & !").text
+
+
+def test_next_case_keeps_to_the_filters_and_shows_who_has_a_case(auditor, signed_in, three_cases):
+    auditor.get("/?state=incomplete")
+    assert auditor.submit("/next").location == "/cases/2"
+    other = signed_in("auditor")
+    assert "Auditor has this case open" in other.words("/cases/2")
+    assert "with Auditor" in other.words("/")
+    assert auditor.submit("/cases/2/next").location == "/?state=incomplete"
+
+
+def test_keeping_the_filters_does_not_prolong_a_session(auditor):
+    with auditor.session_transaction() as session:
+        session["began"] -= 13 * 3600
+    assert auditor.get("/").status_code == 302
 
 
 def test_paging_shows_each_case_once(auditor, three_cases, monkeypatch):
@@ -54,11 +87,11 @@ def test_paging_shows_each_case_once(auditor, three_cases, monkeypatch):
 
 
 def test_wrong_addresses_get_an_error_page(auditor):
-    missing = ["/nothing", "/cases/7", f"/cases/{2**63}", f"/batches/{2**62}", "/batches/7/cases", "/pages/7/full.jpg"]
-    nonsense = ["/?state=%00", "/?after=x", f"/?after={2**70}_{2**70}x"]
+    missing = ["/nothing", "/cases/7", f"/cases/{2**63}", f"/batches/{2**62}", "/pages/7/full.jpg"]
+    nonsense = ["/?state=%00", "/?finding=x", "/?batch_id=x", "/?after=x", f"/?after={2**70}_{2**70}x"]
     for url in missing + nonsense:
         response = auditor.get(url)
-        assert (response.status_code, "Go to the cases" in response.text) == (404 if url in missing else 400, True)
+        assert (response.status_code, "Go to the dashboard" in response.text) == (404 if url in missing else 400, True)
     assert auditor.get(f"/?after={2**70}_{2**70}").status_code in (200, 400)
 
 
@@ -91,10 +124,22 @@ def test_all_evidence_is_linked_and_every_link_has_one_target(auditor, archive, 
     page = auditor.get(url).text
     ids = re.findall(r' id="([^"]+)"', page)
     assert len(ids) == len(set(ids))
-    assert set(re.findall(r'href="#([^"]+)"', page)) <= set(ids)
+    assert set(re.findall(r'<a [^>]*href="#([^"]+)"', page)) <= set(ids)
     findings = page.partition('id="findings"')[2].partition("</section>")[0]
     evidence = [region for finding in archive.cases()[0]["findings"] for region in finding["evidence"]]
     assert findings.count('<a href="#page-') == len(evidence) > 0
+
+
+def test_the_timeline_counts_sure_days_apart_from_doubtful_ones(auditor, archive):
+    archive.audit("boris", [*OVERSTAY, "in 2021-01-01", "in 2021-06-01", "out 2021-06-02"])
+    assert "Highest: 131 , on 2019-05-20; up to 153 with days in doubt" in auditor.words("/cases/1")
+
+
+def test_failing_and_unsure_characters_are_marked():
+    confidences = [[1.0] * 44, [0.5] + [1.0] * 43]
+    zone = Zone.from_lines(altered(passport_zone()).lines, box=BOX, certain=False, confidences=confidences)
+    marked = [run for line in marked_lines(zone) for run in line if run[0]]
+    assert marked == [("unsure failing", "K"), ("failing", zone.lines[1][1:10]), ("failing", zone.lines[1][-1])]
 
 
 def test_a_case_that_is_being_read_follows_its_progress(auditor, archive):

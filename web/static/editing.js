@@ -54,7 +54,7 @@ async function renewPage() {
   const inputs = () => document.querySelectorAll(".switches input, #decision input:not([type=hidden])");
   const nameOf = (input) => input.id || (input.type === "radio" ? input.value : input.name);
   const before = new Map([...inputs()].map((input) => [nameOf(input), input]));
-  const scrolled = document.querySelector(".verdicts").scrollTop;
+  const scrolled = document.querySelector(".verdicts")?.scrollTop;
   await reloadMain();
   for (const input of inputs()) {
     const { checked, value } = before.get(nameOf(input)) ?? input;
