@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import mmap
+import struct
 from contextlib import suppress
 
 import numpy as np
@@ -9,6 +11,9 @@ import numpy as np
 from stampwise.geometry import Image
 from stampwise.settings import Settings
 from stampwise.store.blobs import atomic_file, remove_old_files
+
+_SHAPE = struct.Struct("3Q40x")
+"""Padded, so that the pixels are aligned. NumPy's own header takes longer to parse than the file takes to map."""
 
 
 class PageCache:
@@ -20,13 +25,16 @@ class PageCache:
 
     def get(self, key: str) -> Image | None:
         try:
-            return np.asarray(np.load(self._folder / key, mmap_mode="c"))
-        except (OSError, ValueError, EOFError):  # absent, or cut short by a power failure
+            with (self._folder / key).open("rb") as file:
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+            return np.frombuffer(mapped, np.uint8, offset=_SHAPE.size).reshape(_SHAPE.unpack_from(mapped))
+        except (OSError, ValueError, struct.error):  # absent, or cut short by a power failure
             return None
 
     def put(self, key: str, image: Image) -> None:
         with suppress(OSError), atomic_file(self._folder / key) as file:  # a full disk only costs time
-            np.save(file, image)
+            file.write(_SHAPE.pack(*image.shape))
+            file.write(np.ascontiguousarray(image).data)
 
     def discard(self, key: str) -> None:
         with suppress(OSError):

@@ -129,7 +129,9 @@ def _process_store() -> Store:
     """Opened by the first task, and so in the pool's process and not in its parent."""
     # A stage's writes are single statements that retry, so a ping, BEGIN and COMMIT would be three needless trips.
     # Nor do they wait for the disk: if Postgres crashes and loses the last few stages, those run again.
-    return connect(Settings.load(), {"synchronous_commit": "off"}, isolation_level="AUTOCOMMIT", pool_pre_ping=False)
+    # And a plan that is prepared while the tables are small must still do when a million pages have come.
+    parameters = {"synchronous_commit": "off", "enable_seqscan": "off"}
+    return connect(Settings.load(), parameters, isolation_level="AUTOCOMMIT", pool_pre_ping=False)
 
 
 def _register(stage: Stage) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import msgspec
 import psycopg2
-from sqlalchemy import Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy import Connection, Engine, create_engine, event, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
@@ -19,6 +19,8 @@ from .blobs import Blobs, open_blobs
 from .setbacks import Setbacks
 
 DISPATCHER_CHANNEL = "stampwise_dispatcher"
+NEWEST_REVISION = "0001"
+"""That of the last migration. With it, a command need not import Alembic to find that there is nothing to do."""
 
 # Each end gives up on a silent other one within a minute. Until then, a machine that is cut off keeps its locks.
 _KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3, "tcp_user_timeout": 60_000}
@@ -92,7 +94,7 @@ def connect(settings: Settings, parameters: Mapping[str, str] | None = None, **e
     engine = create_engine(
         url,
         hide_parameters=True,  # they are holders' data, and exceptions end up in logs
-        json_serializer=lambda value: msgspec.json.encode(value).decode(),
+        json_serializer=to_json,
         json_deserializer=msgspec.json.decode,
         connect_args={"connect_timeout": 10, "application_name": "stampwise", **_KEEPALIVES},
         **{"pool_pre_ping": True, **engine_options},
@@ -109,20 +111,35 @@ def connect(settings: Settings, parameters: Mapping[str, str] | None = None, **e
 
 def migrate(store: Store) -> None:
     """Bring the schema up to date, or raise `SettingsError`. Any number of processes may call this at once."""
+    try:
+        with store.transaction() as session:
+            lock(session, Lock.MIGRATION)
+            if _revision(session) != NEWEST_REVISION:
+                _upgrade(session)
+    except DBAPIError as error:
+        raise SettingsError(f"Cannot use the database of {PREFIX}DATABASE_URL: {cause(error)}") from None
+
+
+def _revision(session: Session) -> str | None:
+    exists = session.scalar(select(func.to_regclass("alembic_version")))
+    return session.scalar(text("SELECT version_num FROM alembic_version")) if exists else None
+
+
+def _upgrade(session: Session) -> None:
     from alembic import command
     from alembic.config import Config
     from alembic.util import CommandError
 
+    config = Config(attributes={"connection": session.connection()})
+    config.set_main_option("script_location", str(resources.files("stampwise.migrations")).replace("%", "%%"))
     try:
-        with store.transaction() as session:
-            lock(session, Lock.MIGRATION)
-            config = Config(attributes={"connection": session.connection()})
-            config.set_main_option("script_location", str(resources.files("stampwise.migrations")).replace("%", "%%"))
-            command.upgrade(config, "head")
-    except DBAPIError as error:
-        raise SettingsError(f"Cannot use the database of {PREFIX}DATABASE_URL: {cause(error)}") from None
+        command.upgrade(config, "head")
     except CommandError as error:
         raise SettingsError(f"The database belongs to a newer stampwise or to another program. {error}") from None
+
+
+def to_json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def is_outage(error: Exception) -> bool:

@@ -7,11 +7,11 @@ import datetime
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, literal, select, true, update
+from sqlalchemy import ColumnElement, Connection, Interval, Select, bindparam, cast, func, literal, select, true, update
 from sqlalchemy.dialects.postgresql import insert
-from sqlalchemy.exc import DBAPIError
 
-from .database import DISPATCHER_CHANNEL, Lock, Store, wake_dispatchers
+from .database import DISPATCHER_CHANNEL, Lock, Store, to_json, wake_dispatchers
+from .prepared import Prepared
 from .presence import WORKER_PROCESSES
 from .tables import Page, PageState, Reading, Stage
 
@@ -49,8 +49,9 @@ _HELD = (
     & (Page.attempt == bindparam("held_attempt"))
     & (Page.stage == bindparam("held_stage"))
 )
-_RENEWED = func.now() + bindparam("lease")
-_START = (
+_RENEWED = func.now() + cast(bindparam("lease"), Interval)
+_START = Prepared(
+    "start_stage",
     update(Page)
     .where(_HELD, ~Page.started)
     .values(started=True, starts=Page.starts + 1, lease_until=_RENEWED)
@@ -60,7 +61,7 @@ _START = (
         select(func.jsonb_object_agg(Reading.stage, Reading.value))
         .where(Reading.page_id == bindparam("held_page"))
         .scalar_subquery(),
-    )
+    ),
 )
 
 
@@ -79,9 +80,10 @@ def _storing(**changes: Any) -> Any:
     return stored.on_conflict_do_update(index_elements=["page_id", "stage"], set_=newer).returning(Reading.page_id)
 
 
-_ADVANCE = _storing(started=False, starts=0, lease_until=_RENEWED)
-_COMPLETE = _storing(state=PageState.DONE, error=None, **_FINISHED).returning(
-    func.pg_notify(literal(DISPATCHER_CHANNEL), "")
+_ADVANCE = Prepared("end_stage", _storing(started=False, starts=0, lease_until=_RENEWED))
+_COMPLETE = Prepared(
+    "end_page",
+    _storing(state=PageState.DONE, error=None, **_FINISHED).returning(func.pg_notify(literal(DISPATCHER_CHANNEL), "")),
 )
 
 _ENDED = Page.lease_until <= func.now()
@@ -105,7 +107,7 @@ _LEASE = (
 
 def start(store: Store, ticket: Ticket) -> Work | None:
     """Count a start and renew the lease. Returns None if the ticket is stale or already in use."""
-    row = _run_alone(store, _START, {**_fence(ticket), "lease": _lease(store) + GRACE})
+    row = _START.run(store.engine, {**_fence(ticket), "lease": _lease(store) + GRACE})
     if row is None:
         return None
     digest, number, readings = row
@@ -115,8 +117,8 @@ def start(store: Store, ticket: Ticket) -> Work | None:
 def finish(store: Store, ticket: Ticket, reading: Any, versions: dict[str, str]) -> bool:
     """Store a stage's reading and advance the page. Returns False, having written nothing, if the ticket is stale."""
     statement = _COMPLETE if ticket.stage == max(Stage) else _ADVANCE
-    values = {**_fence(ticket), "lease": _lease(store), "reading": reading, "versions": versions}
-    return _run_alone(store, statement, values) is not None
+    values = {"lease": _lease(store), "reading": to_json(reading), "versions": to_json(versions)}
+    return statement.run(store.engine, _fence(ticket) | values) is not None
 
 
 def fail(store: Store, ticket: Ticket, cause: str) -> None:
@@ -171,18 +173,7 @@ def _change(store: Store, ticket: Ticket, *conditions: ColumnElement[bool], **ch
         wake_dispatchers(connection)
 
 
-def _run_alone(store: Store, statement: Any, values: dict[str, Any], *, retry: bool = True) -> Any:
-    try:
-        with store.engine.begin() as connection:
-            return connection.execute(statement, values).first()
-    except DBAPIError as error:
-        # The pooled connection may date from before a restart. The fence makes a second try harmless.
-        if retry and error.connection_invalidated:
-            return _run_alone(store, statement, values, retry=False)
-        raise
-
-
-def _fence(ticket: Ticket) -> dict[str, int]:
+def _fence(ticket: Ticket) -> dict[str, Any]:
     return {"held_page": ticket.page_id, "held_attempt": ticket.attempt, "held_stage": int(ticket.stage)}
 
 
