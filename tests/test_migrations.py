@@ -8,6 +8,7 @@ from sqlalchemy.exc import DBAPIError
 
 from stampwise.settings import Settings, SettingsError
 from stampwise.store import connect, migrate
+from stampwise.store.database import NEWEST_REVISION
 from stampwise.store.tables import Base, TrailEvent
 
 # Alembic's own comparison overlooks the conditions of partial indexes.
@@ -34,6 +35,11 @@ def empty_store(empty_database_url, servers):
 def test_the_migrations_make_exactly_the_declared_tables(store, empty_store):
     Base.metadata.create_all(empty_store.engine)
     assert schema_of(store) == schema_of(empty_store)
+
+
+def test_the_newest_revision_is_that_of_the_last_migration(store):
+    with store.transaction() as session:
+        assert session.scalar(text("SELECT version_num FROM alembic_version")) == NEWEST_REVISION
 
 
 def test_several_commands_may_migrate_at_once(store, empty_store):
