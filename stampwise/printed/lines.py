@@ -80,7 +80,7 @@ class Page:
 
     def _frames(self, view: Frame, heat: Floats) -> Iterator[Frame]:
         """The detector marks only the core of a line, so these are too low."""
-        count, labels, boxes, _ = cv2.connectedComponentsWithStats((heat > _LEAST_HEAT).astype(np.uint8), None, 4)
+        count, labels, boxes, _ = cv2.connectedComponentsWithStats((heat > _LEAST_HEAT).astype(np.uint8))
         for label in range(1, count):
             left, top, width, height, _ = boxes[label].tolist()
             window = slice(top, top + height), slice(left, left + width)
@@ -95,7 +95,8 @@ class Page:
             start, end = view.points((ends + 0.5) / heat.shape[::-1] - 0.5)
             angle, thickness = math.atan2(*(end - start)[::-1]), len(rows) / width / len(heat) * view.height
             if abs(math.remainder(angle - view.angle, math.tau)) < _STEEPEST:
-                yield Frame(*((start + end) / 2).tolist(), math.dist(start, end) + self.pitch, thickness, angle)
+                x, y = ((start + end) / 2).tolist()
+                yield Frame(x, y, math.dist(start, end) + self.pitch, thickness, angle)
 
     def _fitted(self, core: Frame) -> Frame:
         """As high as the rows round the core that upright strokes cross."""

@@ -20,7 +20,8 @@ _UNIT = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)) + "|.")
 _NAME = re.compile("[A-Z]{3,}")
 _NOT_LATIN = re.compile("[ABCEHIJKMNOPTXYZ]+")
 """Cyrillic and Greek capitals that look like these are read as these."""
-_SURNAME_CAPTION = re.compile(r"SUR?[NM]AME|APELLIDO|(FAMILY|LAST) ?NAME|\bNOM\b")
+_SURNAME_CAPTION = re.compile(r"\bS[UO]\w{1,2}AME|APELLIDO|(FAMILY|LAST) ?NAME|\bNOM\b")
+"""In small type, `rn` is read in many ways."""
 _CAPTION = re.compile(r"AME\b|AMES|\bNOM|APELLIDO|GIVEN|FAMIL")
 _SHORTEST_WORD = 4
 _ALIGNED, _UNDER = 1.2, 1.9
