@@ -6,6 +6,7 @@ import ssl
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import kombu
@@ -160,6 +161,8 @@ def test_the_chain_stores_what_inspect_sees(store, archive, start):
     start("dispatcher"), start("worker")
     finished(store, archive.send(folder))
     stored = {page.report.file: page.report for case in archive.cases() for page in load_case(store, case["id"]).pages}
+    for file, report in stored.items():  # only the chain takes fingerprints
+        stored[file] = replace(report, stamps=tuple(replace(stamp, fingerprint=None) for stamp in report.stamps))
     assert stored == {str(path): stampwise.inspect(path)[0] for path in folder.iterdir()}
 
 

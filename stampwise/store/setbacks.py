@@ -39,6 +39,6 @@ class Setbacks:
             del self._failures[key]
         except Exception as error:
             self._until[key] = time.monotonic() + SECONDS_ASIDE
-            self._failures[key] += not isinstance(error, OperationalError)  # such as a deadlock
+            self._failures[key] += not isinstance(error, OperationalError | OSError)  # which are not its fault
             error.add_note(f"{key[0].__name__} {key[1]} is set aside.")
             raise
