@@ -15,7 +15,6 @@ from stampwise.readings import Stamp
 from stampwise.stamps.anatomy import examine
 from stampwise.stamps.extent import extent
 from stampwise.stamps.ink import density_of
-from stampwise.stamps.signatures import sign
 from training.synth.chance import Array, arrays, chance, gauss, pick, uniform, whole
 from training.synth.die import PIXELS_PER_MM, Die
 from training.synth.foreign import foreign_die
@@ -63,8 +62,7 @@ def located(page: Image, outline: Array, angle: float) -> Stamp:
     found = Box.around([(gauss(x, shake), gauss(y, shake)) for x, y in outline], page)
     anatomy = examine(page, found, gauss(angle, 0.05))
     box, outline = extent(page, found, anatomy)
-    signature = sign(page, outline, anatomy.gist, bordered=anatomy.family["office"] < 0.5)
-    return Stamp(box, frame=Frame.around(outline, anatomy.upright), signature=signature)
+    return Stamp(box, frame=Frame.around(outline, anatomy.upright))
 
 
 def visa_page(stamp_size: float) -> Array:
@@ -75,10 +73,10 @@ def visa_page(stamp_size: float) -> Array:
     return page
 
 
-def stamped(die: Die, dyed: Array, size: float = 1) -> Sample:
+def stamped(die: Die, dyed: Array) -> Sample:
     """On a visa page at any angle, scanned at 200 or 300 dpi. The rubber gives a little under the hand."""
     page, angle, dpi = visa_page(max(dyed.shape)), uniform(0, math.tau), pick([200, 300])
-    matrix = placement(middle(dyed), *middle(page), size * (1 if die.ring else 0.85), angle, 0.003)
+    matrix = placement(middle(dyed), *middle(page), 1 if die.ring else 0.85, angle, 0.003)
     overprint(page, dyed, matrix)
     page = jpeg(scan(page, dpi / _DRAWN_DPI), whole(70, 92))
     outline = moved(die.hull * _MM / PIXELS_PER_MM, matrix) * dpi / _DRAWN_DPI
@@ -142,6 +140,18 @@ def redrawn(sample: Sample, error: float) -> Sample:
     astray *= error * length / astray.std()
     page[around.window] = cv2.remap(sample.page, xs + astray[..., 0], ys + astray[..., 1], cv2.INTER_CUBIC)
     return Sample(page, sample.stamp, sample.dpi)
+
+
+def rescaled(sample: Sample, size: float) -> Sample:
+    """The page is resampled, and is taken to have the resolution that it had."""
+    assert sample.stamp.frame
+    *lengths, angle = sample.stamp.frame
+    box, frame = (
+        Box(*(round(edge * size) for edge in sample.stamp.box)),
+        Frame._make([*np.multiply(lengths, size), angle]),
+    )
+    page = cv2.resize(sample.page, None, fx=size, fy=size, interpolation=cv2.INTER_CUBIC)
+    return Sample(np.asarray(page), Stamp(box, frame=frame), sample.dpi)
 
 
 def real_designs(folders: Iterable[Path]) -> dict[str, list[Sample]]:

@@ -6,6 +6,7 @@ turn, a badly placed frame, a neighbouring stamp or a changed date.
 
 import datetime
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 
 import cv2
@@ -18,9 +19,8 @@ from .alignment import View, blurred, frame_of, ink_of, to_bytes
 
 MOST_HOLDERS = 32
 """A key that this many stamps have is given to no more, which bounds a look-up whatever the size of the archive."""
-CANDIDATES = 48
-"""Of the stamps that share keys with one, so many have their fingerprints compared with it."""
 
+_CANDIDATES = 48
 _SPOTS = 48
 _FEWEST_SPOTS = 6
 _SPOT = np.dtype([("key", "u1", 3), ("strength", "u1"), ("code", "<u8", 2)])
@@ -84,6 +84,14 @@ def keys_of(fingerprint: bytes, day: datetime.date | None) -> set[int]:
     keys = [bytes(key) for key in np.frombuffer(fingerprint, _SPOT)["key"]]
     dated = [key[:2] + day.isoformat().encode() for key in keys[:_DATED_KEYS]] if day else []
     return {zlib.crc32(key) >> 1 for key in keys + dated}
+
+
+def likeliest(holders: Sequence[tuple[int, int]]) -> list[int]:
+    """From pairs of a key and a stamp that has it, the stamps whose fingerprints to fetch. A rare key says more."""
+    crowds, votes = Counter(key for key, _ in holders), Counter[int]()
+    for key, holder in holders:
+        votes[holder] += MOST_HOLDERS // crowds[key] + 4
+    return [holder for holder, _ in votes.most_common(_CANDIDATES)]
 
 
 def distance(fingerprint: bytes, other: bytes) -> float:

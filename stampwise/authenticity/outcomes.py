@@ -11,8 +11,8 @@ Verdict = Literal["matches", "differs", "unclear"]
 SIZE_TOLERANCE = 0.03
 SHAPE_TOLERANCE = 0.006
 """How far a stamp's parts may lie from their places on average, as a share of its length."""
-LEAST_FOUND = 0.6
-"""With less of a reference's detail found, a stamp is of another design, or too poor an impression."""
+LEAST_LIKENESS = 0.55
+"""Below it, a stamp is of another design, or too poor an impression."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,10 @@ class Twin:
 class Comparison:
     """Of a stamp with a reference."""
 
-    found: float = 0
-    """The share of the reference's detail that the stamp shows."""
+    likeness: float = 0
+    """How well the reference's details are found in the stamp, in their places or near them."""
     displacement: float = 0
-    """How far that lies from its place on average, as a share of the stamp's length."""
+    """How far they lie from their places on average, as a share of the stamp's length."""
     size: float | None = None
     """How much larger it is, along the side that differs most. None unless the scales of both pages are known."""
     size_tolerance: float = SIZE_TOLERANCE
@@ -64,7 +64,7 @@ class Comparison:
 
     @property
     def verdict(self) -> Verdict:
-        if self.found < LEAST_FOUND:
+        if self.likeness < LEAST_LIKENESS:
             return "unclear"
         return "differs" if self.wrong_shape or self.wrong_size else "matches"
 
@@ -99,4 +99,4 @@ class Check:
 def deciding(checks: Iterable[Check]) -> Check:
     """Of one stamp's checks. A design may have several true editions, so one match clears it."""
     order = "matches", "differs", "unclear"
-    return min(checks, key=lambda check: (order.index(check.comparison.verdict), -check.comparison.found))
+    return min(checks, key=lambda check: (order.index(check.comparison.verdict), -check.comparison.likeness))

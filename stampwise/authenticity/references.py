@@ -102,26 +102,39 @@ def fit(reference: Reference, page: Image, stamp: Stamp, dpi: float | None) -> F
     if matrix is None:
         return Fit(Comparison(), np.zeros_like(reference.ink), {})
     ink, patches = warped(ink, matrix, reference.picture.shape), reference.patches()
-    found = dict(_seek(reference, patches, ink))
-    comparison = Comparison(
-        sum(patch.detailed for patch in found) / sum(patch.detailed for patch in patches),
-        sum(found.values()) / max(1, len(found)),
-    )
+    found = _displacements(reference.ink, ink, patches)
+    likeness = _likeness(reference.ink, ink, [patch for patch in patches if patch.detailed])
+    comparison = Comparison(likeness, sum(found.values()) / max(1, len(found)))
     if dpi and reference.dpi:
         size, doubt = _size(reference.ink, view.to_page @ matrix, reference.dpi / dpi)
         comparison = replace(comparison, size=size, size_tolerance=max(SIZE_TOLERANCE, doubt))
     return Fit(comparison, ink, found)
 
 
-def _seek(reference: Reference, patches: list[Patch], ink: Floats) -> Iterator[tuple[Patch, float]]:
-    """The patches that are found, each with the distance to its nearest good fit: a line fits all along itself."""
-    known, padded = blurred(reference.ink, 1), np.pad(blurred(ink, 1), _REACH)
-    for patch in patches:
-        top, left, _ = patch
+def _fits(known: Floats, seen: Floats, patches: list[Patch]) -> Iterator[Floats]:
+    """For each patch of `known`, its correlation with `seen` at every shift within reach."""
+    padded = np.pad(seen, _REACH)
+    for top, left, _ in patches:
         window = padded[top : top + PATCH + 2 * _REACH, left : left + PATCH + 2 * _REACH]
-        fits = cv2.matchTemplate(window, known[top : top + PATCH, left : left + PATCH], cv2.TM_CCOEFF_NORMED)
-        if fits.max() > _FOUND:
-            yield patch, min(float(_DISTANCES[fits > fits.max() - _AS_GOOD].min()), _FARTHEST)
+        yield np.asarray(cv2.matchTemplate(window, known[top : top + PATCH, left : left + PATCH], cv2.TM_CCOEFF_NORMED))
+
+
+def _displacements(known: Floats, seen: Floats, patches: list[Patch]) -> dict[Patch, float]:
+    """To the nearest good fit, since a line fits all along itself."""
+    return {
+        patch: min(float(_DISTANCES[fits > fits.max() - _AS_GOOD].min()), _FARTHEST)
+        for patch, fits in zip(patches, _fits(blurred(known, 1), blurred(seen, 1), patches), strict=True)
+        if fits.max() > _FOUND
+    }
+
+
+def _likeness(known: Floats, seen: Floats, patches: list[Patch]) -> float:
+    """Any line of text fits any other somewhere. So only upright strokes count, and neighbours must shift together."""
+    known, seen = (np.asarray(cv2.Sobel(blurred(ink, 1.5), -1, 1, 0)) for ink in (known, seen))
+    fits = np.array([cv2.dilate(each, np.ones((5, 5), np.uint8)).ravel() for each in _fits(known, seen, patches)])
+    corners = np.array(patches)[:, :2]
+    neighbours = abs(corners[:, None] - corners).max(2) < PATCH
+    return float(np.median((neighbours / neighbours.sum(1, keepdims=True) @ fits).max(1)))
 
 
 def _size(ink: Floats, to_page: Floats, fineness: float) -> tuple[float, float]:

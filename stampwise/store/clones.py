@@ -1,6 +1,6 @@
 """Each case's stamps by their fingerprints, and the search for their clones.
 
-A stamp is looked up once, when a case first has it. The index names a few hundred candidates at most, the fingerprints
+A stamp is looked up once, when a case first has it. The index names a few dozen candidates, the fingerprints
 leave two, and only those are compared on their pages.
 """
 
@@ -14,7 +14,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session, aliased
 
 from ..authenticity.clones import clone_evidence
-from ..authenticity.fingerprints import CANDIDATES, MOST_HOLDERS, keys_of, suspects
+from ..authenticity.fingerprints import MOST_HOLDERS, keys_of, likeliest, suspects
 from ..authenticity.outcomes import Agreement, Twin
 from ..findings import Booklet
 from ..geometry import Box, Frame
@@ -76,10 +76,7 @@ def look_up(session: Session, keys: Collection[int]) -> tuple[list[int], list[In
     key = func.unnest(func.cast(list(keys), ARRAY(Integer))).table_valued("key").render_derived()
     holders = select(Fingerprint.id).where(Fingerprint.keys.contains(func.array_fill(key.c.key, [1]))).lateral()
     pairs = session.connection().execute(select(key.c.key, holders.c.id).join_from(key, holders, true())).all()
-    crowds, votes = Counter(key for key, _ in pairs), Counter[int]()
-    for shared, holder in pairs:
-        votes[holder] += MOST_HOLDERS // crowds[shared] + 1  # a rare key says more
-    best = [holder for holder, _ in votes.most_common(CANDIDATES)]
+    crowds, best = Counter(key for key, _ in pairs), likeliest(pairs)
     found = load_indexed(session, Fingerprint.id.in_(best)) if best else []
     return [each for each in keys if crowds[each] < MOST_HOLDERS], found
 

@@ -48,7 +48,7 @@ def check_stamps(session: Session, scans: Scans, stamps: Sequence[Indexed], book
     if not known:
         return
     ids = ReferenceCheck.fingerprint_id.in_([each.id for each in stamps])
-    done = set(session.execute(select(ReferenceCheck.fingerprint_id, ReferenceCheck.reference_id).where(ids)).tuples())
+    done = set(session.execute(select(ReferenceCheck.fingerprint_id, ReferenceCheck.reference_id).where(ids)))
     for each in sorted(stamps, key=lambda each: each.page_id):
         stamp = each.stamp
         applying = [
@@ -96,7 +96,7 @@ def registered_references(store: Store) -> list[RegisteredReference]:
         verdicts: dict[int, Counter[str]] = defaultdict(Counter)
         for reference_id, verdict, count in session.execute(counted):
             verdicts[reference_id][verdict] = count
-        rows = session.execute(query.join(User).order_by(row.id.desc())).tuples()
+        rows = session.execute(query.join(User).order_by(row.id.desc()))
         return [RegisteredReference(*values, verdicts[values[0]]) for values in rows]
 
 

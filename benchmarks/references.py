@@ -1,0 +1,78 @@
+"""True impressions and imitations against references: `python -m benchmarks.references [FOLDER...]`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+import cv2
+
+from stampwise.authenticity.parts import parts_of
+from stampwise.authenticity.references import Reference, fit
+from training.synth import chance
+
+from .impressions import Sample, any_die, inked, real_designs, redrawn, rescaled, stamped
+from .tables import share, table
+
+_DRAWING_ERROR = 0.015
+_RESCALING = 0.05
+_VERDICTS = "matches", "differs", "unclear"
+_STAMPS_A_PASSPORT = 40
+
+
+def synthetic_designs(count: int, impressions: int) -> Iterator[list[Sample]]:
+    """Each impression comes from another officer's die, on another day."""
+    for _ in range(count):
+        die = any_die()
+        yield [stamped(each, inked(each)) for each in (die, *(die.reissued() for _ in range(impressions)))]
+
+
+def _reference(sample: Sample) -> Reference:
+    """With the lines that the dashboard suggests as varying."""
+    varying = [part.outline for part in parts_of(sample.page, sample.stamp) if part.varies]
+    return Reference.of(sample.page, sample.stamp, varying, sample.dpi)
+
+
+def verdicts(designs: Iterable[list[Sample]], *, forge: bool) -> dict[str, list[str]]:
+    """By kind of stamp. A design's first usable impression is its reference."""
+    found: dict[str, list[str]] = defaultdict(list)
+    stranger = None
+    for samples in designs:
+        references = ((sample, _reference(sample)) for sample in samples)
+        example, reference = next((pair for pair in references if pair[1].is_usable), (None, None))
+        if reference is None:
+            click.echo(f"A design of {len(samples)} impressions has none that can be a reference.")
+            continue
+        for sample in (sample for sample in samples if sample is not example):
+            tried = {"True impressions": sample}
+            if forge:
+                tried["Redrawn"] = redrawn(sample, _DRAWING_ERROR)
+                tried["Rescaled by 5%"] = rescaled(sample, 1 + chance.pick([-1, 1]) * _RESCALING)
+                tried |= {"Of another design": stranger} if stranger else {}
+            for kind, each in tried.items():
+                found[kind].append(fit(reference, each.page, each.stamp, each.dpi).comparison.verdict)
+        stranger = example
+    return found
+
+
+@click.command()
+@click.argument("folders", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--designs", default=100, help="Synthetic ones, without FOLDERS.")
+@click.option("--passports", default=0, help="Instead, count the honest synthetic passports that would be flagged.")
+def main(folders: tuple[Path, ...], designs: int, passports: int) -> None:
+    """FOLDERS hold labelled pages, whose `dpi` is taken as known."""
+    cv2.setNumThreads(1)
+    chance.seed("references")
+    if passports:
+        # Every stamp has a reference, and ten stamps share one.
+        each = (verdicts(synthetic_designs(_STAMPS_A_PASSPORT // 10, 10), forge=False) for _ in range(passports))
+        click.echo(f"Flagged: {share(sum('differs' in found['True impressions'] for found in each), passports)}")
+        return
+    groups = (group for group in real_designs(folders).values() if len(group) > 1)
+    found = verdicts(groups if folders else synthetic_designs(designs, 2), forge=True)
+    rows = ([kind, *(share(Counter(given)[name], len(given)) for name in _VERDICTS)] for kind, given in found.items())
+    click.echo(table(["Stamps", *map(str.capitalize, _VERDICTS)], rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,114 @@
+"""Clones: on two pages, and through the index of the archive."""
+
+import pytest
+from archive import Archive
+from forgeries import Passports, die, impression, scan, scanned_again
+from sqlalchemy import func, select
+
+from stampwise.authenticity.clones import clone_evidence
+from stampwise.authenticity.fingerprints import fingerprint_of, suspects
+from stampwise.corrections import Dismissal
+from stampwise.geometry import Box
+from stampwise.readings import Stamp
+from stampwise.store import clones, tables, users
+from stampwise.store.corrections import correct
+from stampwise.store.erasure import erase_case
+
+
+def evidence(one, other):
+    return clone_evidence(one.image, one.stamps[0], other.image, other.stamps[0])
+
+
+@pytest.fixture
+def archive(store, tmp_path):
+    return Archive(store, tmp_path / "scans")
+
+
+@pytest.fixture
+def passports(archive, monkeypatch):
+    return Passports(archive, monkeypatch)
+
+
+def counts(passports):
+    return [len(found) for found in passports.findings("cloned-stamp")]
+
+
+def test_a_turned_and_resized_copy_is_a_clone_either_way():
+    original, copy = scan(1, impression(1)), scan(2, impression(1), turn=2.0, size=1.04)
+    assert evidence(original, copy).flaws > 0.8
+    assert evidence(copy, original) == evidence(original, copy)
+
+
+def test_a_copy_with_another_date_is_still_a_clone():
+    assert evidence(scan(1, impression(1)), scan(2, impression(1, die("27 11 2021")), turn=0.3))
+
+
+def test_impressions_of_one_die_on_one_day_are_no_clones():
+    assert evidence(scan(1, impression(1)), scan(2, impression(2))) is None
+
+
+def test_flawless_impressions_are_no_clones():
+    assert evidence(scan(1, 0.7 * die()), scan(2, 0.7 * die(), turn=0.5)) is None
+
+
+def test_a_page_scanned_twice_has_no_clones_even_if_it_gained_a_stamp():
+    first = scan(1, impression(1))
+    assert evidence(first, scanned_again(first)) is None
+    assert evidence(first, scanned_again(scan(1, impression(1), impression(2)))) is None
+
+
+def test_a_clone_stands_out_from_a_crowd_of_its_die():
+    crowd = [scan(seed % 3, impression(seed)).stamps[0].fingerprint for seed in range(8)]
+    assert suspects(scan(3, impression(5), turn=1.0).stamps[0].fingerprint, crowd)[0] == 5
+
+
+@pytest.mark.parametrize("box", [Box(100, 100, 400, 300), Box(5, 5, 6, 6), Box(0, 0, 800, 2)])
+def test_bare_paper_or_a_sliver_has_no_fingerprint(box):
+    assert fingerprint_of(scan(1).image * 0 + 240, Stamp(box)) is None
+
+
+def test_clones_in_one_case_are_one_finding_with_both(passports):
+    passports.send("anna", "ANNA", scan(1, impression(1), impression(2)), scan(2, impression(1), turn=0.4))
+    ((finding,),) = passports.findings("cloned-stamp")
+    assert [region["page"] for region in finding["evidence"]] == [2, 3]
+    assert finding["counterparts"] == []
+
+
+def test_a_clone_flags_both_cases_until_one_is_erased(passports, store):
+    passports.send("anna", "ANNA", scan(1, impression(1)))
+    passports.send("bert", "BERT", scan(2, impression(2)))
+    passports.send("cleo", "CLEO", scan(3, impression(1), turn=-0.7))
+    others = [
+        [other["case"] for each in case for other in each["counterparts"]]
+        for case in passports.findings("cloned-stamp")
+    ]
+    assert others == [[3], [], [1]]
+    erase_case(store, 1, user_id=None)
+    assert counts(passports) == [0, 0]
+
+
+def test_dismissing_a_stamp_clears_its_clone_too(passports, archive, store):
+    original = scan(1, impression(1))
+    passports.send("anna", "ANNA", original)
+    passports.send("bert", "BERT", scan(2, impression(1), turn=0.2))
+    user = users.create_administrator(store, users.issue_setup_token(store), "Ada", "correct horse battery")
+    dismissal = Dismissal(page=2, box=original.stamps[0].box, what="stamp")
+    correct(store, 1, dismissal, version=archive.cases()[0]["version"], user_id=user.id)
+    assert counts(passports) == [0, 0]
+
+
+def test_a_passport_that_comes_again_is_not_flagged(passports):
+    page = scan(1, impression(1), impression(2))
+    passports.send("anna", "ANNA", page, scanned_again(page))
+    passports.send("no data page", scanned_again(scan(1, impression(1))))
+    assert counts(passports) == [0, 0]
+
+
+def test_a_common_key_is_given_to_no_more_stamps(passports, store, monkeypatch):
+    monkeypatch.setattr(clones, "MOST_HOLDERS", 1)
+    passports.send("anna", "ANNA", scan(1, impression(1)))
+    passports.send("bert", "BERT", scan(2, impression(1)))
+    with store.snapshot() as session:
+        keys = session.scalars(select(func.unnest(tables.Fingerprint.keys))).all()
+    assert len(keys) == len(set(keys))
+    assert counts(passports) == [1, 1]
