@@ -55,10 +55,10 @@ def watchlist_match(case: Case) -> Iterator[Finding]:
         evidence = [Region(each.page, each.zone.box) for each, _ in sure or hits]
         if sure:
             agreed = max((agreed for _, agreed in sure), key=len)
-            message = f"An entry of the watchlist {listing.watchlist} has the same {_joined(agreed)}."
+            message = f'An entry of the watchlist "{listing.watchlist}" has the same {_joined(agreed)}.'
             finding = Finding.of("watchlist-match", message, evidence, about=_about(listing))
         else:
-            message = f"The document number is unsure, and as read it is on the watchlist {listing.watchlist}."
+            message = f'The document number is unsure, and as read it is on the watchlist "{listing.watchlist}".'
             finding = Finding.of("needs-reading", message, evidence, about=_about(listing))
         yield replace(finding, listing=listing)
 
@@ -67,7 +67,7 @@ def portrait_match(case: Case) -> Iterator[Finding]:
     for own, other in case.comparisons.alike:
         evidence = [Region(own.page, own.portrait)]
         if isinstance(other, Listing):
-            message = f"The portrait resembles a photo on the watchlist {other.watchlist}."
+            message = f'The portrait resembles a photo on the watchlist "{other.watchlist}".'
             yield replace(Finding.of("portrait-match", message, evidence, about=_about(other)), listing=other)
         # People change their surnames, and twins share all but their given names.
         elif (differing := differences(own.zone, other.zone)) not in ([], ["surname"], ["given names"]):

@@ -12,7 +12,6 @@ from functools import partial
 from typing import Any
 
 import charset_normalizer
-import openpyxl
 
 MAX_BYTES = 2**30
 """Of a file, and of what an xlsx file unpacks to."""
@@ -80,6 +79,8 @@ def _text_rows(content: bytes, encoding: str, delimiter: str) -> Rows:
 
 
 def _worksheets(content: bytes) -> list[Sheet]:
+    import openpyxl
+
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_size(sum(member.file_size for member in archive.infolist()))

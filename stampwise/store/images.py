@@ -10,7 +10,7 @@ from ..geometry import Box, Frame, Image
 from ..pages import UnreadableError, decode_page
 from ..readings import Stamp
 from .database import Store
-from .readings import stamps_from_json
+from .readings import stamps_from_json, zones_from_json
 from .tables import Page, Reading, Stage
 
 JPEG_QUALITY = 88
@@ -22,16 +22,20 @@ PHOTO_SIDE = 640
 
 def page_jpeg(store: Store, page_id: int, *, longest_side: int = 2400) -> bytes | None:
     """The page as the stages saw it, shrunk if it is larger. None if there is no such page, or it cannot be read."""
-    image = _decode(store, page_id)
+    image = page_image(store, page_id)
     return None if image is None else encode_jpeg(_shrunk(image, longest_side))
 
 
 def region_jpeg(store: Store, page_id: int, box: Box) -> bytes | None:
-    """None if there is no such page, it cannot be read, or the box does not lie on it."""
-    image = _decode(store, page_id)
-    return (
-        encode_jpeg(_shrunk(image[box.window], REGION_SIDE)) if image is not None and image[box.window].size else None
-    )
+    """Turned by quarters until the page's zone reads upright. None if there is no such part of a readable page."""
+    image = page_image(store, page_id)
+    if image is None or not image[box.window].size:
+        return None
+    with store.transaction() as session:
+        reading = session.get(Reading, (page_id, int(Stage.READ_MRZ)))
+    angle = next((zone.frame.angle for zone in zones_from_json(reading and reading.value) if zone.frame), 0)
+    turned = np.rot90(image[box.window], round(angle / (np.pi / 2)))
+    return encode_jpeg(_shrunk(np.ascontiguousarray(turned), REGION_SIDE))
 
 
 def photo_jpeg(file: BinaryIO) -> bytes | None:
@@ -49,7 +53,7 @@ def stamp_jpeg(store: Store, page_id: int, box: Box) -> bytes | None:
         reading = session.get(Reading, (page_id, int(Stage.CLASSIFY_STAMPS)))
     stamps = stamps_from_json(reading.value) if reading else ()
     frame = next((shown_frame(stamp) for stamp in stamps if stamp.box == box), None)
-    if frame is None or (image := _decode(store, page_id)) is None:
+    if frame is None or (image := page_image(store, page_id)) is None:
         return None
     return encode_jpeg(cut(image, frame, _fitted(frame.width, frame.height, STAMP_SIDE)))
 
@@ -60,7 +64,8 @@ def shown_frame(stamp: Stamp) -> Frame:
     return frame._replace(width=frame.width * STAMP_MARGIN, height=frame.height * STAMP_MARGIN)
 
 
-def _decode(store: Store, page_id: int) -> Image | None:
+def page_image(store: Store, page_id: int) -> Image | None:
+    """None if there is no such page, or it cannot be read."""
     with store.transaction() as session:
         page = session.get(Page, page_id)
     try:

@@ -7,27 +7,27 @@ import csv
 import datetime
 import io
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePath
 
 import msgspec
-from sqlalchemy import ColumnElement, Text, cast, delete, exists, func, select
-from sqlalchemy.dialects.postgresql import REGCLASS, array, insert
+from sqlalchemy import ColumnElement, cast, delete, exists, func, select
+from sqlalchemy.dialects.postgresql import REGCLASS, insert
 from sqlalchemy.orm import Session
 
-from ..screening.entries import Entry, entry_keys, grounds, zone_keys
+from ..mrz import Zone
+from ..screening.entries import entry_keys, grounds, zone_keys
 from ..screening.lists import MOST_PROBLEMS, ListFile
 from ..screening.sheets import ListError
 from . import trail
-from .comparisons import face_models, load_documents
+from .comparisons import face_models, find_listings, load_documents
 from .database import Store, wake_dispatchers
 from .links import TOLD, take_turn, tell
 from .tables import Case, Document, FaceTemplate, Finding, TemplateState, Watchlist, WatchlistEntry
 
-CASES_PER_STEP = 100
+CASES_PER_STEP = 50
 ROWS_PER_COPY = 10_000
 LONGEST_NAME = 100
 
@@ -144,7 +144,8 @@ def sweep_watchlists(store: Store) -> bool:
         following = select(Case.id).where(Case.id > row.swept_to).order_by(Case.id).limit(CASES_PER_STEP)
         case_ids = session.scalars(following).all()
         row.swept_to = case_ids[-1] if len(case_ids) == CASES_PER_STEP else None
-        tell(session, _matching_cases(session, row.id, Document.case_id.in_(case_ids)))
+        documents = load_documents(session, Document.case_id.in_(case_ids))
+        tell(session, [each.case for each in documents if each.case and _is_listed(session, each.zone, row.name)])
     return True
 
 
@@ -175,19 +176,8 @@ def _entries(count: int) -> str:
     return f"{count:,} {'entry' if count == 1 else 'entries'}"
 
 
-def _matching_cases(session: Session, watchlist_id: int, which: ColumnElement[bool]) -> Iterator[int]:
-    by_key = defaultdict(list)
-    for document in load_documents(session, which):
-        for key in zone_keys(document.zone):
-            by_key[key].append(document)
-    # One search of the index for each key. Given them all at once, the planner would read the whole list.
-    wanted = func.unnest(cast(list(by_key), WatchlistEntry.match_keys.type)).column_valued("key")
-    found = select(wanted, cast(WatchlistEntry.value, Text)).where(
-        WatchlistEntry.match_keys.contains(array([wanted])), WatchlistEntry.watchlist_id == watchlist_id
-    )
-    for key, value in session.connection().execute(found):
-        entry = msgspec.json.decode(value, type=Entry)
-        yield from (each.case for each in by_key[key] if each.case and grounds(each.zone, entry))
+def _is_listed(session: Session, zone: Zone, name: str) -> bool:
+    return any(each.watchlist == name and grounds(zone, each.entry) for each in find_listings(session, zone_keys(zone)))
 
 
 def _rows(watchlist_id: int, file: ListFile, photos: Photos, missing: list[str]) -> Iterator[tuple[object, ...]]:

@@ -5,7 +5,9 @@ import pytest
 from holders import GREEN, Holders, photo, write_models
 from passports import zone
 
-from stampwise.store import watchlists
+from stampwise.corrections import TypedZone
+from stampwise.store import corrections, watchlists
+from stampwise.store.cases import load_case
 
 LIST = "surname;given names;birth date;reason;photo\nMarrowby;Ilse;03/02/1979;<b>Fraud</b>;faces\\ilse.png"
 
@@ -46,6 +48,18 @@ def test_a_finding_shows_the_other_cases_evidence(auditor, holders):
     first, second = (case["id"] for case in holders.cases())
     assert f"In case {second}" in auditor.words(f"/cases/{first}")
     assert pictures(auditor, f"/cases/{first}") == ["image/jpeg"]
+
+
+def test_correcting_one_case_clears_the_others_finding_at_once(holders, store, account):
+    holders.add(zone())
+    holders.add(misread := zone(name="HALVERIN<<OSKAR"))
+    case = load_case(store, holders.cases()[1]["id"])
+    typed = TypedZone(case.pages[0].id, misread.box, zone(name="HALVERIN<<OSKAR", document_number="KT5520817").lines)
+    user_id = account("auditor").id
+    correction_id = corrections.correct(store, case.id, typed, version=case.version, user_id=user_id)
+    assert holders.codes() == [[], []]
+    corrections.withdraw(store, case.id, correction_id, version=load_case(store, case.id).version, user_id=user_id)
+    assert holders.codes() == [["number-shared-by-holders"]] * 2
 
 
 def test_an_administrator_turns_portraits_on_with_the_models_in_the_home(auditor, signed_in, settings):
