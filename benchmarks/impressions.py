@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from stampwise import stages
+from stampwise.authenticity.printers import scan
 from stampwise.geometry import Box, Frame, Image
 from stampwise.readings import Stamp
 from stampwise.stamps.anatomy import examine
@@ -21,7 +22,6 @@ from training.synth.foreign import foreign_die
 from training.synth.ink import dyed_layers, set_date
 from training.synth.paper import security_print
 from training.synth.plate import as_mask, resized
-from training.synth.printers import scan
 from training.synth.schengen import schengen_die
 from training.synth.sheet import middle, moved, overprint, paste, placement
 from training.synth.supplies import crowd
@@ -78,7 +78,7 @@ def stamped(die: Die, dyed: Array) -> Sample:
     page, angle, dpi = visa_page(max(dyed.shape)), uniform(0, math.tau), pick([200, 300])
     matrix = placement(middle(dyed), *middle(page), 1 if die.ring else 0.85, angle, 0.003)
     overprint(page, dyed, matrix)
-    page = jpeg(scan(page, dpi / _DRAWN_DPI), whole(70, 92))
+    page = jpeg(scan(page, arrays(), fineness=_DRAWN_DPI / dpi), whole(70, 92))
     outline = moved(die.hull * _MM / PIXELS_PER_MM, matrix) * dpi / _DRAWN_DPI
     return Sample(page, located(page, outline, angle), dpi)
 
@@ -121,7 +121,7 @@ def scanned_again(sample: Sample) -> Sample:
     page = cv2.warpPerspective(sample.page, matrix, (side, side), flags=cv2.INTER_CUBIC, borderValue=(245,) * 3)
     if chance(0.2):
         page = cv2.cvtColor(cv2.cvtColor(page, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-    page = jpeg(scan(page, scale), whole(60, 90))
+    page = jpeg(scan(page, arrays(), fineness=1 / scale), whole(60, 90))
     outline = moved(sample.stamp.frame.corners, matrix) * scale
     return Sample(page, located(page, outline, sample.stamp.frame.angle + angle), None)
 

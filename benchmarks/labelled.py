@@ -1,33 +1,13 @@
-"""Folders of labelled pages, in the format that docs/training.md describes, and matching reports to their labels."""
+"""Matching reports to their labels."""
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, TypeAlias
+from collections.abc import Sequence
 
-from stampwise.geometry import Box, Image
-from stampwise.pages import decode_page
+from stampwise.geometry import Box
+from training.labelled import Label, LabelledPage, labelled_pages
 
-Label: TypeAlias = dict[str, Any]
+__all__ = ["Label", "LabelledPage", "labelled_pages", "pair"]
 
 _LEAST_OVERLAP = 0.5
-
-
-@dataclass(frozen=True)
-class LabelledPage:
-    image: Image
-    stamps: list[Label]
-    """Each has a `box`. One marked `difficult` counts neither as found nor as missed."""
-    mask: Path | None = None
-    dpi: float | None = None
-
-
-def labelled_pages(folder: Path) -> Iterator[LabelledPage]:
-    for label in map(json.loads, (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()):
-        stamps = [stamp | {"box": Box(*map(round, stamp["box"]))} for stamp in label["stamps"]]
-        mask = folder / "masks" / label["mask"] if label.get("mask") else None
-        yield LabelledPage(decode_page(folder / "images" / label["file"], 1), stamps, mask, label.get("dpi"))
 
 
 def pair(labels: Sequence[Label], found: Sequence[Box]) -> dict[int, int]:

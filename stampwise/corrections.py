@@ -14,7 +14,7 @@ from .geometry import Box
 from .mrz import Zone, parse_mrz
 from .mrz.countries import COUNTRIES
 from .printed.expected import with_print
-from .readings import Category, Direction, Kind, Mode, Stamp
+from .readings import CONFIRMED, Category, Direction, Kind, Mode, Stamp
 from .report import NO_PAGE, PageReport
 from .travel import Crossing, Exemption, crossing_of
 from .travel.schengen import MEMBER_SINCE, is_member
@@ -150,7 +150,7 @@ def corrected(report: PageReport, corrections: Iterable[PageCorrection]) -> tupl
 def with_values(stamp: Stamp, values: StampValues) -> Stamp:
     edited = replace(stamp, **values)
     if "authenticity" in values:
-        edited = replace(edited, authenticity_reason="an auditor confirmed it", sticker=False)
+        edited = replace(edited, authenticity_reason=CONFIRMED, sticker=False)
     return replace(edited, category=_category(edited, stamp))
 
 

@@ -11,6 +11,9 @@ Category = Literal["entry", "exit", "foreign"]
 Kind = Literal["crossing", "refused", "annulled", "other"]
 Mode = Literal["air", "sea", "road", "rail"]
 Authenticity = Literal["ink", "copy", "undetermined"]
+
+CONFIRMED = "An auditor confirmed it."
+"""The reason for a verdict that is an auditor's."""
 PrintedField = Literal["document_number", "surname", "birth_date", "expiry_date"]
 
 
@@ -66,6 +69,8 @@ class Stamp:
     authenticity: Authenticity = "undetermined"
     authenticity_reason: str | None = None
     """Why the verdict is what it is, in words for an auditor."""
+    photocopied: bool = False
+    """Its page is a colour photocopy as a whole."""
     sticker: bool = False
     """A printed entry label, which is never a copy."""
     place: str | None = None

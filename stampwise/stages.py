@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from . import networks
-from .authenticity import verify
+from .authenticity import InkCheck, verify
 from .authenticity.fingerprints import fingerprint_of
 from .geometry import Image
 from .mrz import Zone
@@ -25,8 +25,9 @@ def classify_stamps(image: Image, layout: Layout) -> tuple[Stamp, ...]:
     return tuple(sorted(classify(image, layout.stamps), key=lambda stamp: (stamp.box.top, stamp.box.left)))
 
 
-def verify_stamps(image: Image, stamps: tuple[Stamp, ...]) -> tuple[Stamp, ...]:
-    return tuple(verify(image, stamp) for stamp in stamps)
+def verify_stamps(image: Image, stamps: tuple[Stamp, ...], check: InkCheck | None = None) -> tuple[Stamp, ...]:
+    """With a site's own check, or the shipped one."""
+    return verify(image, stamps, check or InkCheck.shipped())
 
 
 def fingerprint_stamps(image: Image, stamps: tuple[Stamp, ...]) -> tuple[Stamp, ...]:
@@ -50,6 +51,7 @@ def read_mrz_alone(image: Image) -> tuple[Layout, tuple[Zone, ...]]:
 
 
 @cache
-def model_versions() -> dict[str, str]:
+def model_versions(check: InkCheck | None = None) -> dict[str, str]:
     """With our own, since the code around a network reads too."""
-    return networks.versions() | {"stampwise": importlib.metadata.version("stampwise")}
+    own = {"copy": (check or InkCheck.shipped()).version, "stampwise": importlib.metadata.version("stampwise")}
+    return networks.versions() | own

@@ -147,7 +147,7 @@ def test_stamps_confirmed_as_ink_or_copy_decide_the_finding_and_are_listed(store
     do(correct, 1, EditedStamp(2, BOX, {"authenticity": "copy"}))
     do(correct, 1, EditedStamp(3, BOX, {"mode": "air"}))
     assert codes(archive.cases()[0]) == {"copied-stamp"}
-    assert [(page, stamp.authenticity) for page, stamp in confirmed_stamps(store)] == [(2, "copy")]
+    assert [(page, stamp.authenticity) for page, _, (stamp,) in confirmed_stamps(store)] == [(2, "copy")]
 
 
 def test_pages_move_with_their_corrections_and_stay_when_their_files_are_sent_again(archive, do):

@@ -20,8 +20,8 @@ from stampwise.pages.noise import decoders_silenced
 from stampwise.settings import Settings
 from stampwise.store import Store, connect, leases, readings
 from stampwise.store.database import cause, without_message
+from stampwise.store.leases import Work
 from stampwise.store.originals import has_other_blobs
-from stampwise.store.readings import Readings
 from stampwise.store.tables import Stage
 
 from .app import task_name
@@ -35,28 +35,30 @@ PAUSE_SECONDS = 5
 """After a fault of its machine, a process leaves the pages to others for this long."""
 
 
-def _preprocess(image: Image, _: Readings) -> Any:
+def _preprocess(image: Image, _: Work) -> Any:
     return readings.size_to_json(width=image.shape[1], height=image.shape[0])
 
 
-def _segment(image: Image, _: Readings) -> Any:
+def _segment(image: Image, _: Work) -> Any:
     return stages.segment(image)
 
 
-def _classify_stamps(image: Image, earlier: Readings) -> Any:
-    return stages.classify_stamps(image, readings.layout_from_json(earlier[Stage.SEGMENT]))
+def _classify_stamps(image: Image, work: Work) -> Any:
+    return stages.classify_stamps(image, readings.layout_from_json(work.readings[Stage.SEGMENT]))
 
 
-def _verify_authenticity(image: Image, earlier: Readings) -> Any:
-    stamps = stages.verify_stamps(image, readings.stamps_from_json(earlier[Stage.CLASSIFY_STAMPS]))
+def _verify_authenticity(image: Image, work: Work) -> Any:
+    stamps = stages.verify_stamps(
+        image, readings.stamps_from_json(work.readings[Stage.CLASSIFY_STAMPS]), work.ink_check
+    )
     return stages.fingerprint_stamps(image, stamps)
 
 
-def _read_mrz(image: Image, earlier: Readings) -> Any:
-    return readings.zones_to_json(stages.read_mrz(image, readings.layout_from_json(earlier[Stage.SEGMENT])))
+def _read_mrz(image: Image, work: Work) -> Any:
+    return readings.zones_to_json(stages.read_mrz(image, readings.layout_from_json(work.readings[Stage.SEGMENT])))
 
 
-READERS: dict[Stage, Callable[[Image, Readings], Any]] = {
+READERS: dict[Stage, Callable[[Image, Work], Any]] = {
     Stage.PREPROCESS: _preprocess,
     Stage.SEGMENT: _segment,
     Stage.CLASSIFY_STAMPS: _classify_stamps,
@@ -76,10 +78,10 @@ def run_stage(store: Store, ticket: leases.Ticket) -> bool:
         if image is None:
             image = _fetch(store, ticket, work)
             cache.put(key, image)
-        reading = READERS[ticket.stage](image, work.readings)
+        reading = READERS[ticket.stage](image, work)
         if ticket.stage == max(Stage):
             cache.discard(key)
-        return leases.finish(store, ticket, reading, stages.model_versions())
+        return leases.finish(store, ticket, reading, stages.model_versions(work.ink_check))
     except Exception as error:
         if isinstance(error, MACHINE_FAULTS) and not isinstance(error, DataError):
             raise
@@ -92,7 +94,7 @@ def run_stage(store: Store, ticket: leases.Ticket) -> bool:
         return False
 
 
-def _fetch(store: Store, ticket: leases.Ticket, work: leases.Work) -> Image:
+def _fetch(store: Store, ticket: leases.Ticket, work: Work) -> Image:
     # A share whose server is gone blocks until the time limit, which must not count against the page.
     stalled = threading.Timer(store.settings.lease_seconds / 2, _give_back, (store, ticket, "the blobs do not answer"))
     stalled.start()

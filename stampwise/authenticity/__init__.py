@@ -1,5 +1,6 @@
 """Whether a stamp was made with wet ink, or printed."""
 
+from .check import InkCheck
 from .verdict import verify
 
-__all__ = ["verify"]
+__all__ = ["InkCheck", "verify"]

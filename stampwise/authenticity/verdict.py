@@ -1,63 +1,76 @@
 """Ink, copy, or undetermined, with the reason."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean, median
 
 import numpy as np
 
-from .. import networks
-from ..geometry import Image
-from ..readings import Authenticity, Stamp
-from ..stamps.ink import Ink, find_ink
-from .measures import SMALLEST_SIDE, grain_against_paper, print_measures
+from ..geometry import Box, Image
+from ..readings import Stamp
+from .check import InkCheck
+from .measures import Measures, measure
+from .patches import inkiest_patches
 
-_SHORTEST_STAMP = 230
-"""Pixels. A small border stamp is 30 mm long, so this is about 200 dpi."""
-_SHORTEST_COPY = 320
-"""A Schengen stamp is this long only at 200 dpi, below which hard edges look like dots."""
-_LARGEST_WINDOW = 640
-_INK_SHARES = (0.02, 0.7)
+_STAMP_INCHES = 1.5
+_LEAST_DPI = 150
+"""As the stamps' lengths give it. Designs differ in size, so this lets nearly all scans of 200 dpi through."""
 _LEAST_COLOUR = 0.5
-_LEAST_GRAIN = 2
-_SURELY_INK = 0.05
-_SURELY_COPY = 0.999
-"""A well-used passport has forty stamps, and one false `copy` among them flags its holder."""
-
-_Verdict = tuple[Authenticity, str]
-_TOO_COARSE: _Verdict = "undetermined", "The scan is too coarse to show how the stamp was made. It takes 200 dpi."
+_JPEG_BLOCK = 8
+_MOST_BLOCKINESS = 1.9
 
 
-def is_measurable(ink: Ink) -> bool:
-    return min(ink.mask.shape) >= SMALLEST_SIDE and _INK_SHARES[0] < float(ink.strokes.mean()) < _INK_SHARES[1]
+def apparent_dpi(stamps: Sequence[Stamp]) -> float:
+    """From a page's stamps, since the resolution that a file states is often wrong."""
+    return median(max(stamp.box.width, stamp.box.height) for stamp in stamps) / _STAMP_INCHES
 
 
-def weigh(probability: float, grain: float) -> _Verdict:
-    """From the probability of a copy, and the strokes' grain against the paper's."""
-    if probability >= _SURELY_COPY:
-        if grain < _LEAST_GRAIN:
-            return "undetermined", "The page's own fine print shows through it, and hides its texture."
-        return "copy", "Its strokes have the dotted texture and mixed hues of a printer."
-    if probability <= _SURELY_INK:
-        return "ink", "Its strokes have the even hue and soft edges of wet ink."
-    return "undetermined", "Its texture lies between wet ink and print."
+def _blockiness(crop: Image) -> float:
+    """How many times larger the steps are on the grid of a JPEG's blocks than off it."""
+    green = crop[::2, : (crop.shape[1] - 1) // _JPEG_BLOCK * _JPEG_BLOCK + 1, 1].astype(np.int16)
+    steps = np.abs(np.diff(green)).clip(0, 8).reshape(-1, _JPEG_BLOCK).mean(0) + 0.5
+    return float(steps.max() / np.median(steps))
 
 
-def _judge(crop: Image) -> _Verdict:
-    length = max(crop.shape)
-    if length < _SHORTEST_STAMP:
-        return _TOO_COARSE
-    top, left = (max(0, (side - _LARGEST_WINDOW) // 2) for side in crop.shape[:2])
-    crop = crop[top : top + _LARGEST_WINDOW, left : left + _LARGEST_WINDOW]
-    if np.ptp(crop[::4, ::4], axis=2).mean() < _LEAST_COLOUR:
-        return "undetermined", "The scan is grey, and the check needs colour."
-    ink = find_ink(crop)
-    if not is_measurable(ink):
-        return "undetermined", "Too little of the stamp stands out from the page."
-    verdict = weigh(networks.copy_probability(print_measures(ink)), grain_against_paper(ink))
-    return _TOO_COARSE if verdict[0] == "copy" and length < _SHORTEST_COPY else verdict
-
-
-def verify(image: Image, stamp: Stamp) -> Stamp:
+def examine(image: Image, stamp: Stamp, page_stamps: Sequence[Stamp]) -> Measures | str:
+    """Its measures, or why the image cannot tell."""
+    crop = image[stamp.box.window]
     if stamp.sticker:
-        return replace(stamp, authenticity="undetermined", authenticity_reason="An entry sticker is printed by design.")
-    authenticity, reason = _judge(image[stamp.box.window])
-    return replace(stamp, authenticity=authenticity, authenticity_reason=reason)
+        return "An entry sticker is printed by design."
+    if apparent_dpi(page_stamps) < _LEAST_DPI:
+        return "The scan is too coarse to show how the stamp was made. It takes 200 dpi."
+    if np.ptp(crop[::8, ::8], axis=2).mean() < _LEAST_COLOUR:
+        return "The scan is grey, and the check needs colour."
+    others = (Box(*np.subtract(other.box, stamp.box[:2] * 2).tolist()) for other in page_stamps if other != stamp)
+    if not (patches := inkiest_patches(crop, others)) or not (measures := measure(patches)):
+        return "Too little of the stamp stands out from the page."
+    if _blockiness(crop) > _MOST_BLOCKINESS:
+        return "The image is compressed too hard to show how the stamp was made."
+    return measures
+
+
+def _is_photocopy(found: Sequence[Measures], check: InkCheck) -> bool:
+    """The stamps are in a printer's dots, and so is the paper between them."""
+    return bool(found) and min(fmean(each.paper_texture for each in found), check.log_odds(np.mean(found, 0))) > 0
+
+
+def _judged(stamp: Stamp, measures: Measures, check: InkCheck) -> Stamp:
+    verdict, signs = check.verdict(measures), check.signs(measures)
+    if verdict == "copy" and measures.paper_texture > 0:
+        return replace(stamp, authenticity_reason="It lies on screened print, whose dots show through it.")
+    if verdict == "undetermined":
+        return replace(stamp, authenticity_reason="Its texture lies between wet ink and print.")
+    listed = " and ".join(filter(None, (", ".join(signs[:-1]), *signs[-1:])))
+    return replace(stamp, authenticity=verdict, authenticity_reason=f"It shows {listed}.")
+
+
+def verify(image: Image, stamps: Sequence[Stamp], check: InkCheck) -> tuple[Stamp, ...]:
+    """All stamps of one page."""
+    examined = [examine(image, stamp, stamps) for stamp in stamps]
+    if _is_photocopy([found for found in examined if isinstance(found, Measures)], check):
+        reason = "The whole page is a photocopy, so it cannot show how the stamp was made."
+        return tuple(replace(stamp, authenticity_reason=reason, photocopied=True) for stamp in stamps)
+    return tuple(
+        _judged(stamp, found, check) if isinstance(found, Measures) else replace(stamp, authenticity_reason=found)
+        for stamp, found in zip(stamps, examined, strict=True)
+    )

@@ -118,6 +118,18 @@ def reprocess(case_id: int | None, batch_id: int | None, everything: bool, no_wa
 
 
 @main.command()
+@click.option("--reset", is_flag=True, help="Go back to the shipped check.")
+def calibrate(reset: bool) -> None:
+    """Fit the check of ink or copy to your scanner, from stamps that auditors confirmed.
+
+    It prints cross-validated rates, and adopts the fitted check only if they are better.
+    """
+    from .calibrate import calibrate_site
+
+    calibrate_site(reset=reset)
+
+
+@main.command()
 @click.option(
     "--port",
     metavar="N",

@@ -4,6 +4,7 @@ import click
 
 from .. import stages
 from ..store import Store
+from ..store.calibration import site_check
 from ..store.reprocessing import failures_since, queue_again, remaining
 from ..store.tables import Batch, Case
 from .crew import Crew
@@ -25,7 +26,7 @@ def reprocess_pages(*, case_id: int | None, batch_id: int | None, everything: bo
     with open_site(load_settings(), needs_broker=True) as site, Crew(site, works=wait) as crew:
         _check_exists(site.store, Case, case_id)
         _check_exists(site.store, Batch, batch_id)
-        versions = None if everything else stages.model_versions()
+        versions = None if everything else stages.model_versions(site_check(site.store))
         began = queue_again(site.store, unless_read_by=versions, case_id=case_id, batch_id=batch_id)
         total = remaining(site.store).pages
         if not total:

@@ -28,6 +28,7 @@ Gap = Literal[
     "no-data-page",
     "ownership-unsure",
     "needs-reading",
+    "photocopied-pages",
     "missing-entry",
     "missing-exit",
     "possible-overstay",

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import groupby
+from operator import itemgetter
 
 from ..mrz import Zone
+from ..readings import CONFIRMED
 from ..report import Region
 from ..screening.holders import is_sure
 from ..travel import Crossing
@@ -12,14 +15,19 @@ from .finding import Finding
 
 
 def copied_stamp(case: Case) -> Iterator[Finding]:
-    for page, report in case.pages.items():
-        if copies := [stamp for stamp in report.stamps if stamp.authenticity == "copy" and not stamp.sticker]:
-            message = (
-                "A stamp on this page looks printed or copied, not made with ink."
-                if len(copies) == 1
-                else f"{len(copies)} stamps on this page look printed or copied, not made with ink."
-            )
-            yield Finding.of("copied-stamp", message, [Region(page, stamp.box) for stamp in copies], about=page)
+    """A photocopied passport is one remark, even if a few of its pages were not known for photocopies."""
+    stamps = [(page, stamp) for page, report in case.pages.items() for stamp in report.stamps if not stamp.sticker]
+    photocopied = [page for page, stamp in stamps if stamp.photocopied and stamp.authenticity == "undetermined"]
+    copies = [(page, stamp) for page, stamp in stamps if stamp.authenticity == "copy"]
+    if 2 * len(photocopied) > len(stamps):
+        copies = [(page, stamp) for page, stamp in copies if stamp.authenticity_reason == CONFIRMED]
+    if photocopied:
+        message = "Pages of this passport are photocopies, so their stamps cannot be checked. Scan the original."
+        yield Finding.of("photocopied-pages", message, map(Region, photocopied), about="case")
+    for page, group in groupby(copies, itemgetter(0)):
+        regions = [Region(page, stamp.box) for _, stamp in group]
+        subject = "A stamp on this page looks" if len(regions) == 1 else f"{len(regions)} stamps on this page look"
+        yield Finding.of("copied-stamp", f"{subject} printed or copied, not made with ink.", regions, about=page)
 
 
 def date_outside_validity(case: Case) -> Iterator[Finding]:

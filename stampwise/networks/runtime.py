@@ -22,8 +22,7 @@ Network: TypeAlias = Literal[
 
 _FOLDER = Path(__file__).parent
 _BORROWED = {"general": "rapidocr/models/PP-OCRv6_rec_small.onnx", "lines": "rapidocr/models/PP-OCRv6_det_small.onnx"}
-PERCEPTRON = _FOLDER / "copy.npz"
-MOST_DEVIATIONS = 3
+COPY_WEIGHTS = _FOLDER / "copy.json"
 
 
 def _path(network: Network) -> Path:
@@ -63,24 +62,8 @@ def general_characters() -> list[str]:
 @cache
 def versions() -> dict[str, str]:
     """The start of each model file's SHA-256."""
-    paths = [*sorted(_FOLDER.glob("*.onnx")), PERCEPTRON]
-    own = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in paths}
+    own = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in sorted(_FOLDER.glob("*.onnx"))}
     return own | {"general": importlib.metadata.version("rapidocr")}
-
-
-@cache
-def _perceptron() -> dict[str, Floats]:
-    with np.load(PERCEPTRON) as weights:
-        return dict(weights)
-
-
-def copy_probability(measures: Floats) -> float:
-    """The verdict of a small perceptron on a stamp's print measures."""
-    weights = _perceptron()
-    # A measure unlike any seen in training must not swing the verdict by itself.
-    standard = ((measures - weights["mean"]) / weights["scale"]).clip(-MOST_DEVIATIONS, MOST_DEVIATIONS)
-    hidden = np.tanh(standard @ weights["hidden"] + weights["hidden_bias"])
-    return float(sigmoid(hidden @ weights["output"] + weights["output_bias"])[0])
 
 
 def sigmoid(logits: Floats) -> Floats:

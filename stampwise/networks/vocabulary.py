@@ -103,6 +103,8 @@ LOOK_ALIKE_LETTERS = {
 }  # fmt: skip
 RING_CLASSES = (*SCHENGEN_LETTERS, *LOOK_ALIKE_LETTERS, "?")
 
+TEXTURE_SIDE = 48
+
 LATTICE_PITCH = 8
 """The distance between MRZ characters, in pixels, at which the lattice network works best."""
 LATTICE_STRIDE = 2

@@ -46,14 +46,14 @@ def withdraw(store: Store, case_id: int, correction_id: int, *, version: int, us
         trail.record(session, "withdrew-correction", user_id=user_id, case_id=case_id, correction=row.id)
 
 
-def confirmed_stamps(store: Store) -> Iterator[tuple[int, Stamp]]:
-    """Each stamp that an auditor confirmed as ink or as a copy, with its page's id. A page's stamps come together."""
+def confirmed_stamps(store: Store) -> Iterator[tuple[int, tuple[Stamp, ...], list[Stamp]]]:
+    """Each page on which auditors confirmed stamps as ink or as copies: its id, all its stamps, and those."""
     row = tables.Correction
     confirming = select(row.case_id).where(row.withdrawn_at.is_(None), row.value["values"].has_key("authenticity"))
     with store.snapshot() as session:
         for case_id in session.scalars(confirming.distinct().order_by(row.case_id)).all():
             pages = {page.id: page for each in load_booklets(session, [case_id])[case_id] for page in each.pages}
             for page in pages.values():
-                for stamp in page.report.stamps:
-                    if "authenticity" in page.given.get(stamp.box, {}):
-                        yield page.id, stamp
+                stamps = page.report.stamps
+                if confirmed := [stamp for stamp in stamps if "authenticity" in page.given.get(stamp.box, {})]:
+                    yield page.id, stamps, confirmed

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Interval, Select, bindparam, cast, func, literal, select, true, update
 from sqlalchemy.dialects.postgresql import insert
 
+from ..authenticity import InkCheck
+from .calibration import STORED_CHECK, check_from_json
 from .database import DISPATCHER_CHANNEL, Lock, Store, to_json, wake_dispatchers
 from .prepared import Prepared
 from .presence import WORKER_PROCESSES
@@ -35,6 +37,7 @@ class Work:
     number: int
     readings: dict[Stage, Any]
     """What the earlier stages stored, as JSON values."""
+    ink_check: InkCheck
 
 
 _QUEUED = Page.state == PageState.QUEUED
@@ -61,6 +64,7 @@ _START = Prepared(
         select(func.jsonb_object_agg(Reading.stage, Reading.value))
         .where(Reading.page_id == bindparam("held_page"))
         .scalar_subquery(),
+        STORED_CHECK.scalar_subquery(),
     ),
 )
 
@@ -110,8 +114,9 @@ def start(store: Store, ticket: Ticket) -> Work | None:
     row = _START.run(store.engine, {**_fence(ticket), "lease": _lease(store) + GRACE})
     if row is None:
         return None
-    digest, number, readings = row
-    return Work(digest, number, {Stage(int(stage)): value for stage, value in (readings or {}).items()})
+    digest, number, readings, check = row
+    earlier = {Stage(int(stage)): value for stage, value in (readings or {}).items()}
+    return Work(digest, number, earlier, check_from_json(check))
 
 
 def finish(store: Store, ticket: Ticket, reading: Any, versions: dict[str, str]) -> bool:

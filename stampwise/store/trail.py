@@ -18,7 +18,7 @@ Action = Literal[
     "removed-reference", "imported-watchlist", "removed-watchlist", "signed-in", "failed-to-sign-in", "signed-out",
     "invited", "chose-password", "changed-role", "disabled-account",
     "changed-password", "reset-password", "created-token", "revoked-token",
-    "turned-on-portraits", "turned-off-portraits",
+    "turned-on-portraits", "turned-off-portraits", "calibrated",
 ]  # fmt: skip
 
 Detail = int | str | None

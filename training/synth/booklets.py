@@ -10,11 +10,12 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from stampwise.authenticity.printers import FINENESS, enlarged, reprint
 from stampwise.lexicon import date_order
 from stampwise.networks.vocabulary import SCHENGEN_LETTERS
 
 from .artwork import SEALS, handwriting, perforation
-from .chance import Array, chance, gauss, noise, pick, uniform
+from .chance import Array, arrays, chance, gauss, noise, pick, uniform
 from .die import PIXELS_PER_MM, Die
 from .foreign import foreign_die
 from .holders import Holder, portrait
@@ -24,7 +25,6 @@ from .lettering import strip
 from .pages import PAGE_HEIGHT, PAGE_WIDTH
 from .paper import security_print
 from .plate import Plate, as_mask, rectangle, resized
-from .printers import PRINT_DPI, at_print_resolution, reprint
 from .schengen import schengen_die
 from .sheet import BLACK, Colour, blank, dye, middle, overprint, paste, placement, tint
 from .supplies import hand_angle
@@ -141,8 +141,8 @@ def _stamp(image: Array, crossing: Crossing, x: float, y: float, care: float) ->
     die = crossing.die()
     dyed, scale = press(die, crossing.day, flaws, zoom=_MM / PIXELS_PER_MM).dyed, 1 if die.ring else 0.85
     if crossing.reprinted:
-        dyed = reprint(at_print_resolution(cv2.convertScaleAbs(dyed, alpha=140 / dyed.max()), DPI), lines_per_inch=85)
-        scale *= DPI / PRINT_DPI
+        dyed = reprint(enlarged(dyed), FINENESS * DPI / scale, arrays())
+        scale /= FINENESS
     angle = gauss(0, 0.1) + pick([0, 0, 0, 0, math.pi]) if chance(care) else hand_angle()
     overprint(image, dyed, placement(middle(dyed), x, y, scale, angle))
 

@@ -10,8 +10,10 @@ from .sheet import any_hue, tint
 _LUMA = np.array([0.3, 0.57, 0.13])
 
 
-def jpeg(image: Array, quality: int) -> Array:
-    _, data = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])
+def jpeg(image: Array, quality: int, *, full_colour: bool = False) -> Array:
+    sampling = cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444 if full_colour else cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420
+    options = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, sampling]
+    _, data = cv2.imencode(".jpg", image, options)
     return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
 
 

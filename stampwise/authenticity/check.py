@@ -1,0 +1,68 @@
+"""Weighs a stamp's measures: a logistic regression, so that each measure's part in a verdict can be told."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import msgspec
+import numpy as np
+
+from ..networks import COPY_WEIGHTS, Floats
+from ..readings import Authenticity
+from .measures import Measures
+
+_SIGNS = {
+    "texture": ("the texture of wet ink", "a printer's texture"),
+    "least_texture": ("parts that no printer would make", "a printer's texture in every part"),
+    "hue_spread": ("one even hue", "a hue that is mixed from other colours"),
+    "unevenness": ("smooth strokes", "grainy strokes"),
+    "sharpness": ("soft edges", "hard edges"),
+    "roughness": ("clean outlines", "ragged outlines"),
+    "screen": ("no screen of dots", "a regular screen of dots"),
+    "fringes": ("no coloured fringes", "coloured fringes"),
+}
+"""What a low and a high value of each measure look like."""
+_MOST_SIGNS = 3
+_TELLING = 0.2
+
+
+@dataclass(frozen=True)
+class InkCheck:
+    """The log odds of a copy are `bias`, plus each weight times the measure's distance from its mean."""
+
+    means: Measures
+    weights: Measures
+    bias: float
+    surely_ink: float
+    surely_copy: float
+    """A well-used passport has forty stamps, and one false `copy` among them flags its holder."""
+
+    @classmethod
+    @cache
+    def shipped(cls) -> Self:
+        return msgspec.json.decode(COPY_WEIGHTS.read_bytes(), type=cls)
+
+    @property
+    def version(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:12]
+
+    def log_odds(self, measures: Floats | Measures) -> Floats:
+        """Of one stamp's measures, or of rows of them."""
+        return np.asarray(np.subtract(measures, self.means) @ self.weights + self.bias)
+
+    def verdict(self, measures: Measures) -> Authenticity:
+        odds = self.log_odds(measures)
+        return "copy" if odds >= self.surely_copy else "ink" if odds <= self.surely_ink else "undetermined"
+
+    def signs(self, measures: Measures) -> list[str]:
+        """The measures that speak most for the likelier side, in plain words."""
+        side = 1 if self.log_odds(measures) > 0 else -1
+        parts = zip(Measures._fields, np.subtract(measures, self.means), self.weights, strict=True)
+        pulls = {
+            _SIGNS[name][int(distance > 0)]: side * weight * distance
+            for name, distance, weight in parts
+            if name in _SIGNS and weight > 0
+        }
+        strongest = sorted(pulls, key=pulls.__getitem__, reverse=True)[:_MOST_SIGNS]
+        return [sign for sign in strongest if pulls[sign] > _TELLING]
