@@ -67,7 +67,7 @@ def photograph(link: str, case_id: int) -> None:
         case.wait_for()
         save(page, "queue")
 
-        page.set_viewport_size({"width": 1280, "height": 1130})
+        page.set_viewport_size({"width": 1280, "height": 1190})
         case.click()
         page.get_by_label("Only evidence").check()
         save(page, "case")

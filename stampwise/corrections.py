@@ -210,8 +210,8 @@ def _with_zone(report: PageReport, box: Box, lines: Sequence[str] | None) -> Pag
 
 def _swapped(things: Sequence[Boxed], old: Boxed | None, new: Boxed | None) -> tuple[Boxed, ...]:
     """`new` takes the place of `old`, or comes last if that is not there."""
-    swapped = [new if thing is old else thing for thing in things] if old in things else [*things, new]
-    return tuple(filter(None, swapped))
+    at = things.index(old) if old in things else len(things)
+    return (*things[:at], *([new] if new else []), *things[at + 1 :])
 
 
 def _check_values(values: StampValues) -> None:

@@ -79,7 +79,8 @@ class ExemptionForm(Form):  # type: ignore[misc]
     reason = TypedField(validators=[_given], description="Such as a residence permit, or an EU family member's card")
 
     def correction(self) -> ExemptPeriod:
-        return ExemptPeriod(self.first.data[0], self.last.data and self.last.data[1], self.reason.data)
+        typed = self.data
+        return ExemptPeriod(typed["first"][0], typed["last"] and typed["last"][1], typed["reason"])
 
 
 class MoveForm(Form):  # type: ignore[misc]

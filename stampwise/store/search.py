@@ -88,6 +88,6 @@ def _sounds(word: str) -> list[str]:
     """MOHAMMED and MUHAMAD have the same one, and so have MULLER and MUELLER."""
     if not word.isalpha() or len(word) < SHORTEST_MISSPELT:
         return []
-    first, *rest = word.replace("PH", "F").translate(_ALIKE)
-    consonants = re.sub("[AEIOU]", "A", first) + re.sub("[AEIOUYH]", "", "".join(rest))
+    plain = word.replace("PH", "F").translate(_ALIKE)
+    consonants = re.sub("[AEIOU]", "A", plain[0]) + re.sub("[AEIOUYH]", "", plain[1:])
     return ["_" + re.sub(r"(.)\1+", r"\1", consonants)]

@@ -1,6 +1,6 @@
 import shutil
-import time
 import threading
+import time
 from uuid import uuid4
 
 import pytest
@@ -97,7 +97,7 @@ def page(chromium):
     page = chromium.new_page(viewport={"width": 1280, "height": 800})
     page.set_default_timeout(DEADLINE * 1000)
     expect.set_options(timeout=DEADLINE * 1000)
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("console", lambda message: message.type == "error" and problems.append((message.text, message.location)))
     page.on("pageerror", lambda error: problems.append(error))
     yield page
     page.close()

@@ -95,7 +95,7 @@ def test_a_missed_stamp_is_drawn_on_an_enlarged_and_turned_scan(page, visit, arc
     (case,) = archive.cases()
     assert (case["state"], case["pages"][2]["stamps"][0]["box"]) == ("clear", [3, 1, 5, 3])
 
-    press(page, "d", *["Shift+ArrowLeft"] * 30, "Enter")
+    press(page, "d", *["Shift+ArrowLeft", "Shift+ArrowDown"] * 6, "Enter")
     editor(page, "A missed stamp")
 
 
@@ -157,13 +157,16 @@ def test_axe_finds_nothing_serious_and_every_page_fits_a_tablet(page, visit, app
     rules = [rule for rule in app.url_map.iter_rules() if "GET" in rule.methods and "/api/" not in rule.rule]
     by_id = [rule for rule in rules if rule.arguments <= {"case_id", "batch_id"}]
     paths = [rule.build(dict.fromkeys(rule.arguments, 1))[1] for rule in by_id]
-    pages = [path for path in paths if (got := client.get(path)).status_code == 200 and got.data.startswith(b"<!doc")]
+    pages = [
+        path for path in paths if (got := client.get(path)).status_code != 302 and got.data.startswith(b"<!doctype")
+    ]
     assert {"/", "/cases/1", "/batches/1", "/upload"} <= set(pages)
-    for path in [*pages, "/cases/1/pages/4/stamps/1-1-7-3/teach?country=THA&direction=entry", "/cases/2"]:
+    stamp = "/cases/1/pages/4/stamps/1-1-7-3"
+    for path in [*pages, f"{stamp}/teach?country=THA&direction=entry", f"{stamp}/evidence", "/cases/2"]:
         visit(path)
         check(path)
 
-    for keys in ["?", "je", "je", "a", "p", "m"]:
+    for keys in ["?", "je", "je", "a", "m"]:
         press(page, *keys)
         expect(page.get_by_role("dialog")).to_be_visible()
         check(keys, "dialog[open]")

@@ -63,6 +63,12 @@ def test_a_refusal_says_why_keeps_what_was_typed_and_stores_nothing(change, arch
     assert (case["state"], case["version"]) == ("flagged", 1)
 
 
+def test_moving_all_pages_leads_to_the_merged_case(change, archive):
+    archive.audit("cleo", ["CLEO"])
+    assert change("/cases/1/move", pages=[1, 2, 3], target=2).location == "/cases/2"
+    assert "Case 1 is now part of this one." in change.client.words("/cases/2")
+
+
 def test_a_typing_error_does_not_hide_that_the_case_has_changed(change):
     assert 'name="version" value="0"' in change(EXIT, **STAMP | {"date": "soon", "version": 0}).text
 

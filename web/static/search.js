@@ -10,7 +10,10 @@ export async function search(url, form, into) {
   try {
     const body = new URLSearchParams(new FormData(form));
     const response = await fetch(url, { method: "POST", body, signal, headers: { Accept: "text/plain" } });
-    into[response.ok ? "innerHTML" : "textContent"] = await response.text();
+    const found = await response.text();
+    const chosen = into.querySelector(":checked")?.value; // perhaps only while the answer was on its way
+    into[response.ok ? "innerHTML" : "textContent"] = found;
+    for (const choice of into.querySelectorAll("input")) choice.checked = choice.value === chosen;
   } catch {
     if (!signal.aborted) into.textContent = "The server does not answer.";
   }
