@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import PureWindowsPath
+from typing import BinaryIO, cast
 
 from flask import Blueprint, Response, abort, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -40,7 +41,7 @@ class ListForm(FlaskForm):  # type: ignore[misc]
     def photo(self, name: str) -> bytes | None:
         """A browser sends no folders, so only the last part of the name counts."""
         file = self._photos.get(PureWindowsPath(name).name)
-        return photo_jpeg(file.stream) if file else None
+        return photo_jpeg(cast(BinaryIO, file.stream)) if file else None
 
     @cached_property
     def _photos(self) -> dict[str, FileStorage]:

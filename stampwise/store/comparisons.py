@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from sqlalchemy import ColumnElement, Row, delete, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -79,7 +79,7 @@ def find_listings(session: Session, keys: Collection[int]) -> list[Listing]:
 def _load_listings(session: Session, condition: ColumnElement[bool]) -> list[Listing]:
     query = select(WatchlistEntry.id, Watchlist.name, WatchlistEntry.value, WatchlistEntry.photo.is_not(None))
     # Sorted here: an ORDER BY tempts the planner to walk the primary key.
-    rows: Sequence[Row[Any]] = sorted(session.connection().execute(query.join(Watchlist).where(condition)))
+    rows = sorted(session.connection().execute(query.join(Watchlist).where(condition)))
     return [Listing(id, name, msgspec.convert(value, Entry), has_photo) for id, name, value, has_photo in rows]
 
 

@@ -23,7 +23,7 @@ from ..screening.lists import MOST_PROBLEMS, ListFile
 from ..screening.sheets import ListError
 from . import trail
 from .comparisons import face_models, find_listings, load_documents
-from .database import Store, wake_dispatchers
+from .database import Store, driver_connection, wake_dispatchers
 from .links import TOLD, take_turn, tell
 from .tables import Case, Document, FaceTemplate, Finding, TemplateState, Watchlist, WatchlistEntry
 
@@ -111,7 +111,7 @@ def stored_lists(store: Store) -> list[StoredList]:
         select(_LISTED_ON.label("name"), func.count(Finding.case_id.distinct())).where(_WITH_LISTINGS).group_by("name")
     )
     with store.snapshot() as session:
-        cases = dict(session.execute(hits).all())
+        cases: dict[str, int] = dict(session.execute(hits).all())
         return [
             StoredList(row.id, row.name, row.edition, row.entry_count, row.imported_at, cases.get(row.name, 0))
             for row in session.scalars(select(Watchlist).order_by(Watchlist.name))
@@ -190,8 +190,7 @@ def _rows(watchlist_id: int, file: ListFile, photos: Photos, missing: list[str])
 
 
 def _copy(session: Session, rows: Iterator[tuple[object, ...]]) -> None:
-    connection = session.connection()
-    with connection.connection.cursor() as cursor:
+    with driver_connection(session.connection()).cursor() as cursor:
         while some := list(islice(rows, ROWS_PER_COPY)):
             text = io.StringIO()
             csv.writer(text).writerows(some)
