@@ -35,7 +35,7 @@ def ownership_unsure(case: Case) -> Iterator[Finding]:
             )
             yield Finding.of("ownership-unsure", message, strays, about=booklet.data_page.page)
         elif strangers := _further_data_pages(booklet):
-            message = "Another document's data page lies among this passport's pages. Move its pages to their own case."
+            message = "Another passport's data page lies among this one's pages. Move its pages to their own case."
             yield Finding.of("ownership-unsure", message, strangers, about=booklet.data_page.page)
 
 
@@ -67,8 +67,8 @@ def _stray_stamps(case: Case, booklet: Booklet) -> list[Region]:
 
 def _further_data_pages(booklet: Booklet) -> list[Region]:
     """Newer models can find one that was missed when the booklet was formed."""
-    pages = list(booklet.pages)
-    return [Region(pages[run.start]) for run in split_booklets([each.mrz for each in booklet.pages.values()])[1:]]
+    passports = {page: each.mrz for page, each in booklet.pages.items() if each.mrz and each.mrz.format == "TD3"}
+    return [Region(list(passports)[run.start]) for run in split_booklets(list(passports.values()))[1:]]
 
 
 def _is_lost_page(report: PageReport) -> bool:

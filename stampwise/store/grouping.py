@@ -7,7 +7,7 @@ import hashlib
 from collections.abc import Sequence
 from itertools import takewhile
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from ..pages import data_zone, holder_key, split_booklets
@@ -21,6 +21,20 @@ from .tables import Booklet, BookletPage, Bundle, Case, Page, PageState, Placeme
 # A step is kept short, because the dispatcher admits no pages while it groups.
 BUNDLES_PER_STEP = 8
 PAGES_PER_STEP = 200
+
+# These run for every finished page, and building one costs more than running it.
+_TAKE_FINISHED = update(Page).where(Page.fresh).values(fresh=False).returning(Page.id)
+_WAITING = select(Placement.bundle_id).where(Placement.page_id.in_(bindparam("pages")), Placement.booklet_id.is_(None))
+_TELL = update(Bundle).where(Bundle.id.in_(_WAITING)).values(due=True)
+_AHEAD = (
+    select(Page.state, (func.jsonb_array_length(Reading.value) > 0).label("has_zone"))
+    .select_from(Placement)
+    .join(Page)
+    .outerjoin(Reading, WITH_ZONES)
+    .where(Placement.bundle_id == bindparam("bundle"))
+    .where(Placement.position >= bindparam("start"), Placement.position < bindparam("stop"))
+    .order_by(Placement.position)
+)
 
 
 def group_finished_pages(store: Store) -> bool:
@@ -40,23 +54,15 @@ def group_finished_pages(store: Store) -> bool:
 
 def _tell_bundles(session: Session) -> None:
     connection = session.connection()
-    finished = connection.scalars(update(Page).where(Page.fresh).values(fresh=False).returning(Page.id)).all()
-    if finished:
-        waiting = select(Placement.bundle_id).where(Placement.page_id.in_(finished), Placement.booklet_id.is_(None))
-        connection.execute(update(Bundle).where(Bundle.id.in_(waiting)).values(due=True))
+    if finished := connection.scalars(_TAKE_FINISHED).all():
+        connection.execute(_TELL, {"pages": finished})
         reassess_reread_cases(connection, finished)
 
 
 def _advance(session: Session, bundle: Bundle) -> None:
     """Move on to the bundle's first unfinished page, and form the booklets that end before it."""
-    ahead = session.execute(
-        select(Page.state, (func.jsonb_array_length(Reading.value) > 0).label("has_zone"))
-        .select_from(Placement)
-        .join(Page)
-        .outerjoin(Reading, WITH_ZONES)
-        .where(_between(bundle, bundle.read_count, bundle.read_count + PAGES_PER_STEP))
-        .order_by(Placement.position)
-    )
+    span = {"bundle": bundle.id, "start": bundle.read_count, "stop": bundle.read_count + PAGES_PER_STEP}
+    ahead = session.connection().execute(_AHEAD, span)
     finished = list(takewhile(lambda page: page.state in (PageState.DONE, PageState.FAILED), ahead.all()))
     bundle.read_count += len(finished)
     bundle.due = len(finished) == PAGES_PER_STEP

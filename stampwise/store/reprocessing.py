@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, exists, func, select, true, update
+from sqlalchemy import Connection, bindparam, exists, func, select, true, update
 
 from . import trail
 from .batches import Failure, in_batch
@@ -17,6 +17,15 @@ PAGES_PER_COMMIT = 2_000
 
 _UNFINISHED = (Page.state == PageState.QUEUED) | (Page.state == PageState.RUNNING)
 _READ_INTO_BOOKLET = (BookletPage.page_id == Page.id) & BookletPage.error.is_(None)
+_CASES_OF_PAGES = select(Booklet.case_id).join(BookletPage).join(Page, _READ_INTO_BOOKLET)
+_REASSESS = (
+    update(Case)
+    .where(
+        Case.id.in_(_CASES_OF_PAGES.where(Page.id.in_(bindparam("pages"))).correlate(None)),
+        ~_CASES_OF_PAGES.where(Booklet.case_id == Case.id, _UNFINISHED).correlate(Case).exists(),
+    )
+    .values(due=True)
+)
 
 
 @dataclass(frozen=True)
@@ -67,7 +76,4 @@ def failures_since(store: Store, began: datetime.datetime) -> list[Failure]:
 
 def reassess_reread_cases(connection: Connection, page_ids: Collection[int]) -> None:
     """A case waits for its last page: a mix of old and new readings could raise a suspicion that neither does."""
-    cases = select(Booklet.case_id).join(BookletPage).join(Page, _READ_INTO_BOOKLET)
-    waiting = cases.where(Booklet.case_id == Case.id, _UNFINISHED).correlate(Case).exists()
-    reached = Case.id.in_(cases.where(Page.id.in_(page_ids)).correlate(None))
-    connection.execute(update(Case).where(reached, ~waiting).values(due=True))
+    connection.execute(_REASSESS, {"pages": list(page_ids)})
