@@ -1,5 +1,6 @@
 """The web process: serves the dashboard on the listening socket whose descriptor is its argument."""
 
+import gc
 import logging
 import signal
 import socket
@@ -18,6 +19,7 @@ LOG_FORMAT = "%(asctime)s %(levelname)s web: %(message)s"
 
 def run_dashboard(settings: Settings, listener: socket.socket) -> None:
     app = create_app(settings)
+    gc.freeze()  # or every full collection would stall a request to walk through all the libraries
     proxy: dict[str, Any] = {"trusted_proxy": settings.trusted_proxy, "trusted_proxy_headers": "x-forwarded-for"}
     waitress.serve(
         app,

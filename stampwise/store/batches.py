@@ -2,9 +2,11 @@
 
 import datetime
 from dataclasses import dataclass
-from typing import cast
+from functools import cache
+from typing import Any, cast
 
-from sqlalchemy import BigInteger, ColumnElement, exists, false, func, or_, select, true
+from sqlalchemy import BigInteger, ColumnElement, Select, exists, false, func, or_, select, true
+from sqlalchemy.dialects.postgresql import array
 from sqlalchemy.orm import Mapped, Session
 
 from .comparisons import AWAITING_TEMPLATES
@@ -54,21 +56,21 @@ class Summary:
 
 def batch_progress(store: Store, batch_id: int) -> Progress | None:
     with store.snapshot() as session:
-        batch = session.get(Batch, batch_id)
-        return _progress(session, batch) if batch else None
+        row = session.execute(_progress().where(Batch.id == batch_id)).first()
+    return Progress(*row) if row else None
 
 
 def recent_batches(
     store: Store, *, limit: int = 10, before: int | None = None, sender_id: int | None = None
 ) -> list[Progress]:
     """The newest first."""
-    query = select(Batch).order_by(Batch.id.desc()).limit(limit)
+    query = _progress().order_by(Batch.id.desc()).limit(limit)
     if before is not None:
         query = query.where(Batch.id < before)
     if sender_id is not None:
         query = query.where(Batch.user_id == sender_id)
     with store.snapshot() as session:
-        return [_progress(session, batch) for batch in session.scalars(query)]
+        return [Progress(*row) for row in session.execute(query)]
 
 
 def pages_a_second(store: Store, batch_id: int) -> float | None:
@@ -130,14 +132,18 @@ def in_batch(batch_id: int | None) -> ColumnElement[bool]:
     return Case.batch_ids.contains([batch_id]) if abs(batch_id) < 2**63 else false()
 
 
-def _progress(session: Session, batch: Batch) -> Progress:
-    totals = select(_total(Bundle.page_count), _total(Bundle.read_count), _total(Bundle.grouped_count))
-    pages, read, grouped = session.execute(totals.where(Bundle.batch_id == batch.id)).one()
+@cache
+def _progress() -> Select[*tuple[Any, ...]]:
+    """The fields of `Progress`, for every batch."""
+    counts = _total(Bundle.page_count), _total(Bundle.read_count), _total(Bundle.grouped_count)
+    totals = select(*(count.label(None) for count in counts)).where(Bundle.batch_id == Batch.id).lateral()
+    pages, read, grouped = totals.c
+    ours = Case.batch_ids.contains(array([Batch.id]))
     waiting = Case.due, Case.id.in_(TOLD), Case.id.in_(AWAITING_TEMPLATES)
-    unassessed = select(or_(*(exists().where(reason, in_batch(batch.id)) for reason in waiting)))
-    done = batch.closed_at is not None and grouped == pages and not session.scalar(unassessed)
-    sender = session.get_one(User, batch.user_id).name if batch.user_id else None
-    return Progress(batch.id, batch.name, batch.created_at, batch.user_id, sender, pages, read, done)
+    unassessed = or_(*(exists().where(reason, ours) for reason in waiting))
+    done = Batch.closed_at.is_not(None) & (grouped == pages) & ~unassessed
+    query = select(Batch.id, Batch.name, Batch.created_at, Batch.user_id, User.name, pages, read, done)
+    return query.outerjoin_from(Batch, User).join(totals, true())
 
 
 def _total(count: Mapped[int]) -> ColumnElement[int]:

@@ -99,7 +99,8 @@ def connect(settings: Settings, parameters: Mapping[str, str] | None = None, **e
         connect_args={"connect_timeout": 10, "application_name": "stampwise", **_KEEPALIVES},
         **{"pool_pre_ping": True, **engine_options},
     )
-    wanted = {**_SERVER_KEEPALIVES, **(parameters or {})}
+    # In a large archive, estimates pass the cost at which Postgres spends longer compiling a query than running it.
+    wanted = {"jit": "off", **_SERVER_KEEPALIVES, **(parameters or {})}
 
     @event.listens_for(engine, "connect")
     def set_parameters(connection: Any, _: object) -> None:

@@ -17,7 +17,6 @@ SETTINGS = {
     "unix_socket_permissions": "0700",
     "max_connections": "300",
     "timezone": "UTC",
-    "jit": "off",
     # Statements and error details quote holders' data.
     "log_min_error_statement": "panic",
     "log_error_verbosity": "terse",
