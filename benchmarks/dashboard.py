@@ -159,7 +159,7 @@ def dashboard(environment: dict[str, str]) -> Iterator[str]:
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as serve:
         assert serve.stderr
         try:
-            yield re.findall(r"(http://\S+)/\n", serve.stderr.readline())[0]
+            yield next(found[1] for line in serve.stderr if (found := re.search(r"is at (\S+)/$", line)))
         finally:
             serve.terminate()
 
@@ -196,7 +196,7 @@ def prepare(store: Store, cases: int) -> int:
 
 
 @click.command()
-@click.option("--cases", default=100_000, type=click.IntRange(CASES_PER_BATCH), help="Each takes about 250 kB of disk.")
+@click.option("--cases", default=100_000, type=click.IntRange(CASES_PER_BATCH), help="Each takes about 270 kB of disk.")
 @click.option("--requests", "count", default=200, type=click.IntRange(2), help="Of each kind.")
 @click.option("--export", "exports", multiple=True, type=click.Choice(list(EXPORTS)), default=list(EXPORTS))
 @click.option(

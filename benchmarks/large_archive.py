@@ -10,7 +10,7 @@ import io
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from sqlalchemy import Column, Connection, Table, func, insert, select
@@ -25,7 +25,7 @@ from stampwise.store.assessment import assess_due_cases
 from stampwise.store.cases import load_case
 from stampwise.store.database import driver_connection
 from stampwise.store.decisions import decide
-from stampwise.store.ranking import new_case
+from stampwise.store.ranking import Verdict, new_case
 from stampwise.store.search import search_keys
 from stampwise.store.tables import Base, PageState, Stage
 
@@ -67,7 +67,7 @@ def _make_first_batch(store: Store, chance: random.Random, user_id: int) -> None
         pass
     for case_id in chance.sample(range(1, CASES_PER_BATCH + 1), CASES_PER_BATCH // 3):
         if (case := load_case(store, case_id)) and case.findings:
-            verdict = chance.choice(["cleared", "cleared", "confirmed", "escalated"])
+            verdict = chance.choice(get_args(Verdict))
             decide(store, case_id, verdict, "Seen with the original.", version=case.version, user_id=user_id)
 
 
@@ -158,7 +158,7 @@ def _give_own_holders(connection: Connection, chance: random.Random) -> None:
     rows = io.StringIO()
     facts = ("surname", "given_names", "birth_date", "sex", "document_number", "expiry_date")
     for case_id, nationality in connection.execute(select(tables.Case.id, tables.Case.nationality)).all():
-        zone, name = invent_zone(chance, case_id, nationality), f"scans/box {case_id // CASES_PER_BATCH}/{case_id}"
+        zone, name = invent_zone(chance, case_id, str(nationality)), f"scans/box {case_id // CASES_PER_BATCH}/{case_id}"
         holder, lines = (
             msgspec.json.encode(each).decode() for each in ({f: getattr(zone, f) for f in facts}, zone.lines)
         )

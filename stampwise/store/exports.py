@@ -1,7 +1,7 @@
 """Cases, stamps, trips and findings as files, with a few cases in memory at a time."""
 
 import datetime
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -100,7 +100,7 @@ def _stamp_rows(session: Session, which: Conditions) -> Rows:
                     *(case.id, holder, page.report.file, page.report.page),
                     *(getattr(stamp, name) for name in _STAMP),
                     _listed(lesson.values if lesson else ()),
-                    _listed(list(page.given.get(stamp.box, ()))),
+                    _listed(page.given.get(stamp.box, ())),
                     *(page.id, *stamp.box),
                 ]
 
@@ -125,7 +125,7 @@ def _streamed(session: Session, query: Select[*tuple[Any, ...]]) -> Iterator[Seq
     return iter(session.connection().execute(query.execution_options(yield_per=ROWS_PER_QUERY)))
 
 
-def _listed(words: Sequence[str]) -> str | None:
+def _listed(words: Iterable[str]) -> str | None:
     return " ".join(words) or None
 
 

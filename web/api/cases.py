@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from flask import Response, abort
+from flask import Response, abort, make_response
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from stampwise.spreadsheets import Format
@@ -75,7 +75,7 @@ def get_case(case_id: int) -> dict[str, Any]:
 @operation("GET", "/pages/{page_id}/image", role="auditor", returns=("image/jpeg",))
 def get_image(page_id: int, query: ImageQuery) -> Response:
     """Fetch a page's scan."""
-    return cases.image(page_id, query.size)
+    return make_response(cases.image(page_id, query.size))
 
 
 @operation(

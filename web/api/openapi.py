@@ -70,7 +70,7 @@ class _Schemas:
 
 def _describe(operation: Operation, schemas: _Schemas) -> Json:
     summary, _, details = (inspect.getdoc(operation.view) or "").partition("\n\n")
-    described = {
+    described: Json = {
         "operationId": operation.view.__name__,
         "tags": [operation.view.__module__.rpartition(".")[2]],
         "summary": summary.removesuffix("."),
