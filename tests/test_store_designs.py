@@ -114,6 +114,14 @@ def test_the_preview_tells_what_teaching_then_does(archive, store, user_id, monk
     assert [design.stamps_filled for design in designs.taught_designs(store)] == [4]
 
 
+def test_the_preview_of_a_large_archive_looks_at_its_newest_cases(archive, store, monkeypatch):
+    archive.audit("boris", ["BORIS", "abroad 2019-04-01 0 0.9"])
+    assert not preview.is_a_sample(store)
+    monkeypatch.setattr(preview, "CASES_PREVIEWED", 1)
+    assert preview.is_a_sample(store)
+    assert preview.preview(store, example(archive), *ARRIVAL)["filled"].case_ids == {2}
+
+
 @pytest.mark.parametrize(("module", "limit"), [(impressions, "CASES_PER_SEARCH"), (designs, "CASES_AT_ONCE")])
 def test_the_dispatcher_finishes_what_is_too_much_to_wait_for(archive, store, user_id, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1)

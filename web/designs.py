@@ -15,7 +15,7 @@ from stampwise.stamps.designs import may_be_schengen
 from stampwise.stamps.signatures import signature_version
 from stampwise.store import designs
 from stampwise.store.impressions import Impression
-from stampwise.store.preview import preview
+from stampwise.store.preview import CASES_PREVIEWED, is_a_sample, preview
 from stampwise.typed import parse_country
 
 from .access import actor, requires
@@ -82,6 +82,7 @@ def teach(case_id: int, page_id: int, box: Box) -> ResponseReturnValue:
         form=form,
         countries=_country_names(),
         taught=taught,
+        sample=CASES_PREVIEWED if is_a_sample(store) else None,
         groups=preview(store, example, *form.answer) if named and not taught else None,
     )
 

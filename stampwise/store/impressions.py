@@ -18,7 +18,7 @@ from ..stamps.signatures import LEAST_GIST, gist_cosines, likeness, signature_ve
 from . import tables
 from .tables import Reading, Stage
 
-CASES_PER_SEARCH = 500
+CASES_PER_SEARCH = 200
 
 Lessons = Mapping[Region, Lesson | None]
 """Has every stamp of a case that a design can be taught from or reach."""

@@ -1,18 +1,24 @@
-"""What teaching a design would do to the archive. Nothing is written, and only a few stamps are kept in memory."""
+"""What teaching a design would do to the newest cases. Nothing is written, and only a few stamps are kept in memory."""
 
 import heapq
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
 from ..readings import Direction
 from ..stamps.designs import VIGILANCE, Design, contradicts, lesson_for
 from .database import Store
 from .impressions import Impression, designs_in_force, next_cases, search
+from .tables import Case
 
 Effect = Literal["filled", "overturned", "contradicted", "unchanged"]
 """Overturned: it loses a value that another design gave it. Contradicted: it was read as something else."""
 
 STAMPS_SHOWN = 12
+CASES_PREVIEWED = 200
+"""The newest. An auditor waits for each of their foreign stamps to be compared."""
 
 
 @dataclass
@@ -34,7 +40,7 @@ def preview(store: Store, example: Impression, country: str, direction: Directio
     design = Design(example.signature, country, direction, id=0)
     with store.snapshot() as session:
         designs = [*designs_in_force(session, example.model), design]
-        after = 0
+        after = _last_left_out(session) or 0
         while cases := next_cases(session, after):
             found = search(session, cases, design.signature, example.model)
             effects = [_effect(likeness, impression, design, designs) for likeness, impression in found]
@@ -42,6 +48,16 @@ def preview(store: Store, example: Impression, country: str, direction: Directio
                 group.add([pair for pair, its in zip(found, effects, strict=True) if its == effect])
             after = cases[-1]
     return groups
+
+
+def is_a_sample(store: Store) -> bool:
+    """Whether there are more cases than a preview looks at."""
+    with store.snapshot() as session:
+        return _last_left_out(session) is not None
+
+
+def _last_left_out(session: Session) -> int | None:
+    return session.scalar(select(Case.id).order_by(Case.id.desc()).offset(CASES_PREVIEWED).limit(1))
 
 
 def _effect(likeness: float, impression: Impression, design: Design, designs: list[Design]) -> Effect | None:
