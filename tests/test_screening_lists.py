@@ -24,7 +24,7 @@ seeded = settings(derandomize=True, deadline=None)
 
 def entries(content, **options):
     file = read_list(content if isinstance(content, bytes) else content.encode(), **options)
-    return [replace(entry, row=0) for entry, _ in file.entries()]
+    return [replace(entry, row=0, code_page=None) for entry, _ in file.entries()]
 
 
 def births(*dates, **options):
@@ -57,6 +57,14 @@ def workbook(**sheets):
 )
 def test_a_list_gives_the_same_entry_however_it_is_saved(content):
     assert entries(content) == [ENTRY]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Jiří Dvořák", "cp1250"), ("Doğan Şahin", "cp1254"), ("José Müller", "mac_roman")]
+)
+def test_a_name_is_sought_as_it_was_meant_whatever_the_code_page(name, encoding):
+    ((entry, _),) = read_list(f"name,birth date\r\n{name},1980-01-02".encode(encoding)).entries()
+    assert name in entry.spellings
 
 
 @pytest.mark.parametrize(("name", "encoding"), [("Ли Ян", "utf-8"), ("Иван Иванов", "cp1251"), ("Öz Ümit", "cp1252")])

@@ -15,6 +15,7 @@ from .names import pair_up, stems, words
 Ground = Literal["name", "date of birth", "year of birth", "document number", "issuer"]
 
 _NOT_IN_NUMBERS = re.compile("[^0-9A-Z]")
+_CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp1254", "mac_roman")
 _WHOLE_DATE = len("1987-03-14")
 
 
@@ -32,6 +33,14 @@ class Entry:
     reason: str | None = None
     reference: str | None = None
     """The list's own id for it."""
+    code_page: str | None = None
+    """How its names were read, if the file was not Unicode."""
+
+    @property
+    def spellings(self) -> set[str]:
+        """Such a file does not say what its letters are, so a name counts as each usual code page reads it."""
+        raw = [name.encode(self.code_page, "ignore") for name in self.names] if self.code_page else []
+        return {*self.names, *(name.decode(page, "ignore") for name in raw for page in _CODE_PAGES)}
 
     @property
     def can_match(self) -> bool:
@@ -58,7 +67,7 @@ class Listing:
 
 def entry_keys(entry: Entry) -> set[int]:
     """An entry is compared with the zones that share one of its keys."""
-    return _keys(map(words, entry.names), entry.birth_dates, entry.numbers)
+    return _keys(map(words, entry.spellings), entry.birth_dates, entry.numbers)
 
 
 def zone_keys(zone: Zone) -> set[int]:
@@ -75,7 +84,7 @@ def grounds(zone: Zone, entry: Entry) -> list[Ground]:
         return []
     day = isinstance(zone.birth_date, date) and any(len(birth) == _WHOLE_DATE for birth in births)
     # Many namesakes share a year, so with no more than that the name must agree closely.
-    name = any(_is_named(zone, words(listed), exactly=not (day or number)) for listed in entry.names)
+    name = any(_is_named(zone, words(listed), exactly=not (day or number)) for listed in entry.spellings)
     issuer = number and zone.issuer in entry.countries
     if not (name or issuer or (number and day)):
         return []

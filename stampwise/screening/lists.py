@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice
 
@@ -99,6 +99,7 @@ class ListFile:
                     continue
                 if entry and entry.can_match:
                     self.entry_count += 1
+                    entry = replace(entry, code_page=page) if (page := table.sheet.code_page) else entry
                     yield entry, next(iter(table.cells(row, "photo")), None)
                 elif entry:
                     self.unusable_count += 1

@@ -158,7 +158,7 @@ def _outcome(before: Watchlist, file: ListFile, missing_photos: list[str]) -> Im
     replaced = f", in place of the {before.entry_count:,} of edition {before.edition}" if before.edition else ""
     warnings = []
     if code_page := file.tables[0].sheet.code_page:
-        warnings.append(f"It was read as {code_page}. Unless that is right, save it as CSV UTF-8 and import it again.")
+        warnings.append(f"It was read as {code_page}. If its names look wrong, they still match as they were meant.")
     if unused := dict.fromkeys(heading for table in file.tables for heading in table.unused_headings):
         warnings.append(f"Columns that are not known, and so not used: {', '.join(islice(unused, MOST_PROBLEMS))}.")
     if file.unusable_count:
