@@ -327,3 +327,12 @@ def test_fingerprints_differ_between_findings_and_outlive_moved_boxes():
 def test_an_assessment_survives_json():
     result = assess([booklet([*TOO_LONG, foreign("2022-04-20")], altered(zone(birth_date="79<<<<")))])
     assert msgspec.json.decode(msgspec.json.encode(result), type=Assessment) == result
+
+
+def test_a_photocopied_passport_is_one_remark_even_if_a_page_was_not_known_for_one():
+    assert codes([*HOLIDAY, *[foreign(photocopied=True)] * 5, foreign(authenticity="copy")]) == ["photocopied-pages"]
+
+
+def test_one_photocopied_page_does_not_excuse_a_reprint_among_inked_stamps():
+    stamps = [*HOLIDAY, foreign(photocopied=True), foreign(authenticity="copy")]
+    assert codes(stamps) == ["copied-stamp", "photocopied-pages"]
