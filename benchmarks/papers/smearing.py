@@ -2,7 +2,8 @@
 
 Kim and Park (2006) find the lines by Sobel edges, horizontal smearing and contours. The paper on Iranian passports cuts
 them at blank columns and matches 22 by 10 templates by correlation. Both expect an upright page that fills the image.
-What they leave open is settled in their favour: Otsu's threshold, smearing scaled to the page, and OCR-B templates.
+What they leave open is settled in their favour: Otsu's threshold, smearing scaled to the page, OCR-B templates,
+and only those characters that each position allows.
 """
 
 import json
@@ -14,7 +15,7 @@ import numpy as np
 
 from stampwise.geometry import Box, Image
 from stampwise.mrz import Zone
-from stampwise.mrz.layouts import CHARACTERS
+from stampwise.mrz.layouts import CHARACTERS, TD1, layout_of
 from stampwise.networks import Floats
 from stampwise.pages import decode_page
 from training.synth.lettering import glyph
@@ -48,19 +49,27 @@ def _code_blocks(grey: Image) -> list[Box]:
     return [block for block in thin if abs(block.width - thin[-1].width) < _SMEAR][-3:]
 
 
-def _read_block(grey: Image, block: Box, templates: Floats) -> str:
+def _read_block(grey: Image, block: Box, templates: Floats) -> list[str]:
+    """For each code, the characters from the best match to the worst."""
     window = Box.around([(block.left - 3, block.top - 3), (block.right + 3, block.bottom + 3)], grey).window
     ink = 255 - _otsu(grey[window])
     borders = np.flatnonzero(np.diff(ink.any(0), prepend=False, append=False)).reshape(-1, 2)
     codes = [ink[:, left:right] for left, right in borders if ink[:, left:right].any(1).sum() > block.height / 3]
-    return "".join(CHARACTERS[int((templates @ _pattern(code)).argmax())] for code in codes)
+    return ["".join(CHARACTERS[index] for index in np.argsort(-templates @ _pattern(code))) for code in codes]
+
+
+def _best(ranking: str, alphabet: str) -> str:
+    """Cut to their ink, `O` and `0` are one template, and where both may stand the digit is far commoner."""
+    return next(each for each in ranking if each in alphabet and not (each == "O" and "0" in alphabet))
 
 
 def read(image: Image, templates: Floats) -> list[str]:
     scale = _PAGE_WIDTH / image.shape[1]
     grey = np.asarray(cv2.resize(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), None, fx=scale, fy=scale), np.uint8)
-    lines = [_read_block(grey, block, templates) for block in _code_blocks(grey)]
-    return lines if lines and len(lines[-1]) == 30 else lines[-2:]
+    rows = [_read_block(grey, block, templates) for block in _code_blocks(grey)]
+    rows = rows if rows and len(rows[-1]) == TD1.width else rows[-2:]
+    layout = layout_of(["".join(ranking[0] for ranking in row) for row in rows])
+    return ["".join(map(_best, *pair)) for pair in zip(rows, layout.alphabets, strict=True)] if layout else []
 
 
 def main(paths: list[str]) -> None:
