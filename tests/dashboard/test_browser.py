@@ -30,7 +30,7 @@ def test_first_start_upload_queue_and_case(operator, archive, page, tmp_path):
     with operator.start("serve", "--port", "0") as serve:
         create_account(page, serve)
 
-        page.get_by_role("link", name="Upload scans").click()
+        page.get_by_role("link", name="Upload", exact=True).click()
         page.wait_for_load_state()
         page.locator("#folder").set_input_files(folder)
         expect(page.get_by_role("heading", name="3 files")).to_be_visible()
