@@ -24,6 +24,7 @@ SAME_PLACE = 0.5
 """The least overlap, as intersection over union, of two boxes around one thing."""
 LONGEST_TEXT = 200
 
+T = TypeVar("T")
 Boxed = TypeVar("Boxed", Stamp, Zone)
 
 
@@ -208,7 +209,7 @@ def _with_zone(report: PageReport, box: Box, lines: Sequence[str] | None) -> Pag
     return replace(report, mrz=next(iter(zones), None), other_zones=tuple(zones[1:]))
 
 
-def _swapped(things: Sequence[Boxed], old: Boxed | None, new: Boxed | None) -> tuple[Boxed, ...]:
+def _swapped(things: Sequence[T], old: T | None, new: T | None) -> tuple[T, ...]:
     """`new` takes the place of `old`, or comes last if that is not there."""
     at = things.index(old) if old in things else len(things)
     return (*things[:at], *([new] if new else []), *things[at + 1 :])
