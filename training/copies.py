@@ -27,7 +27,7 @@ from .synth.specimens import Specimens
 
 SIDE = 144
 _NETWORK = [Measures._fields.index(name) for name in ("texture", "least_texture", "paper_texture")]
-_SURELY_INK, _SURELY_COPY = -2.0, 5.0
+_SURELY_INK, _SURELY_COPY = -2.0, 4.0
 """In log odds. No inked specimen in some thousands reaches the second."""
 _FALSE_COPIES = 1e-3
 

@@ -1,6 +1,7 @@
 """Weighs a stamp's measures: a logistic regression, so that each measure's part in a verdict can be told."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Self
@@ -25,6 +26,9 @@ _SIGNS = {
 """What a low and a high value of each measure look like."""
 _MOST_SIGNS = 3
 _TELLING = 0.2
+_COMPANY = 3
+_STANDING_OUT, _RELIEF = 5.5, 3
+"""In log odds. The inked stamps of one page lie about 1 apart."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +55,13 @@ class InkCheck:
         """Of one stamp's measures, or of rows of them."""
         return np.asarray(np.subtract(measures, self.means) @ self.weights + self.bias)
 
-    def verdict(self, measures: Measures) -> Authenticity:
-        odds = self.log_odds(measures)
-        return "copy" if odds >= self.surely_copy else "ink" if odds <= self.surely_ink else "undetermined"
+    def verdict(self, measures: Measures, page: Sequence[Measures] = ()) -> Authenticity:
+        """What a scanner or a paper does, it does to all stamps of the `page`. One that stands out needs less."""
+        odds = float(self.log_odds(measures))
+        lead = odds - float(np.median(self.log_odds(np.array(page)))) if len(page) >= _COMPANY else 0
+        if odds >= self.surely_copy - (_RELIEF if lead >= _STANDING_OUT else 0):
+            return "copy"
+        return "ink" if odds <= self.surely_ink else "undetermined"
 
     def signs(self, measures: Measures) -> list[str]:
         """The measures that speak most for the likelier side, in plain words."""

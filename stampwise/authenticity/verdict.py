@@ -54,8 +54,8 @@ def _is_photocopy(found: Sequence[Measures], check: InkCheck) -> bool:
     return bool(found) and min(fmean(each.paper_texture for each in found), check.log_odds(np.mean(found, 0))) > 0
 
 
-def _judged(stamp: Stamp, measures: Measures, check: InkCheck) -> Stamp:
-    verdict, signs = check.verdict(measures), check.signs(measures)
+def _judged(stamp: Stamp, measures: Measures, page: Sequence[Measures], check: InkCheck) -> Stamp:
+    verdict, signs = check.verdict(measures, page), check.signs(measures)
     if verdict == "copy" and measures.paper_texture > 0:
         return replace(stamp, authenticity_reason="It lies on screened print, whose dots show through it.")
     if verdict == "undetermined":
@@ -67,10 +67,11 @@ def _judged(stamp: Stamp, measures: Measures, check: InkCheck) -> Stamp:
 def verify(image: Image, stamps: Sequence[Stamp], check: InkCheck) -> tuple[Stamp, ...]:
     """All stamps of one page."""
     examined = [examine(image, stamp, stamps) for stamp in stamps]
-    if _is_photocopy([found for found in examined if isinstance(found, Measures)], check):
+    page = [found for found in examined if isinstance(found, Measures)]
+    if _is_photocopy(page, check):
         reason = "The whole page is a photocopy, so it cannot show how the stamp was made."
         return tuple(replace(stamp, authenticity_reason=reason, photocopied=True) for stamp in stamps)
     return tuple(
-        _judged(stamp, found, check) if isinstance(found, Measures) else replace(stamp, authenticity_reason=found)
+        _judged(stamp, found, page, check) if isinstance(found, Measures) else replace(stamp, authenticity_reason=found)
         for stamp, found in zip(stamps, examined, strict=True)
     )
