@@ -29,14 +29,14 @@ _FILL = """
 def main(database_url: str, stamps: int) -> None:
     """Fill an empty database so that every key is as common as a key can be, which is the dearest case."""
     chance = np.random.default_rng(0)
-    with connect(Settings(database_url=database_url)) as store:
+    with connect(Settings().model_copy(update={"database_url": database_url})) as store:
         migrate(store)
         with store.transaction() as session:
             if session.scalar(select(func.count()).select_from(tables.Case)):
                 raise click.UsageError("The database must be empty.")
             session.add(tables.File(digest="0" * 64))
             session.flush()
-            case = tables.Case(name="", state="clear", rank=0)
+            case = tables.Case(name="", state="clear", rank=0, batch_ids=[])
             session.add_all([case, page := tables.Page(digest="0" * 64, number=1, state="done")])
             session.flush()
             sizes = {"stamps": stamps, "holders": MOST_HOLDERS, "keys": _KEYS}

@@ -92,7 +92,7 @@ def _real(groups: Sequence[list[Sample]]) -> Counter[str]:
 def main(folders: tuple[Path, ...], dies: int, impressions: int, forged: int) -> None:
     """FOLDERS hold labelled pages."""
     cv2.setNumThreads(1)
-    chance.seed("clones")
+    chance.seed("benchmark of clones")
     counts = _real(list(real_designs(folders).values())) if folders else _synthetic(dies, impressions, forged)
     rows = {
         "Clones found": ("found", "forged"),

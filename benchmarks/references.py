@@ -47,7 +47,8 @@ def verdicts(designs: Iterable[list[Sample]], *, forge: bool) -> dict[str, list[
             tried = {"True impressions": sample}
             if forge:
                 tried["Redrawn"] = redrawn(sample, _DRAWING_ERROR)
-                tried["Rescaled by 5%"] = rescaled(sample, 1 + chance.pick([-1, 1]) * _RESCALING)
+                size = 1 + chance.pick([-1, 1]) * _RESCALING
+                tried |= {"Rescaled by 5%": rescaled(sample, size)} if sample.dpi else {}
                 tried |= {"Of another design": stranger} if stranger else {}
             for kind, each in tried.items():
                 found[kind].append(fit(reference, each.page, each.stamp, each.dpi).comparison.verdict)

@@ -21,6 +21,8 @@ MOST_UNEXPLAINED = 6e-4
 
 _CELLS = 16  # along a stamp
 _FEWEST_CELLS = 3
+_LEAST_SHARED_FLAWS = 0.55
+"""In two cells of three. True impressions correlate in their lettering, but not along their plain lines."""
 _SOLID = 0.45
 
 
@@ -38,14 +40,14 @@ class Overlay:
         return None if matrix is None else cls(first, second, matrix)
 
     def agreement(self) -> Agreement | None:
-        """None if they have too little ink in common. Most cells must agree, so a neighbour's strokes do no harm."""
+        """None unless they share flaws in most places. Not in all, since a neighbour's strokes may cross them."""
         shape = self.first.image.shape
         inks = ink_of(self.first.image), warped(ink_of(self.second.image), self.matrix, shape)
         solid = (np.minimum(*(blurred(ink, 1) for ink in inks)) > _SOLID).astype(np.float32)
         one = blurred(darkness(self.first.image), 0.7)
         other = blurred(warped(darkness(self.second.image), self.matrix, shape), 0.7)
         flaws = _flaws_by_cell(one, other, solid)
-        if len(flaws) < _FEWEST_CELLS:
+        if len(flaws) < _FEWEST_CELLS or np.percentile(flaws, 35) < _LEAST_SHARED_FLAWS:
             return None
         difference = min(_difference(one, other, solid), _difference(other, one, solid))
         return Agreement(float(np.percentile(flaws, 70)), difference)

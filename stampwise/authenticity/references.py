@@ -101,14 +101,32 @@ def fit(reference: Reference, page: Image, stamp: Stamp, dpi: float | None) -> F
     matrix = align(reference.ink, ink := ink_of(view.image), reference.fixed)
     if matrix is None:
         return Fit(Comparison(), np.zeros_like(reference.ink), {})
-    ink, patches = warped(ink, matrix, reference.picture.shape), reference.patches()
-    found = _displacements(reference.ink, ink, patches)
-    likeness = _likeness(reference.ink, ink, [patch for patch in patches if patch.detailed])
-    comparison = Comparison(likeness, sum(found.values()) / max(1, len(found)))
-    if dpi and reference.dpi:
-        size, doubt = _size(reference.ink, view.to_page @ matrix, reference.dpi / dpi)
-        comparison = replace(comparison, size=size, size_tolerance=max(SIZE_TOLERANCE, doubt))
-    return Fit(comparison, ink, found)
+    patches = reference.patches()
+    detailed = [patch for patch in patches if patch.detailed]
+
+    def measured(matrix: Floats) -> Fit:
+        laid = warped(ink, matrix, reference.picture.shape)
+        found = _displacements(reference.ink, laid, patches)
+        comparison = Comparison(_likeness(reference.ink, laid, detailed), sum(found.values()) / max(1, len(found)))
+        if dpi and reference.dpi:
+            size, doubt = _size(reference.ink, view.to_page @ matrix, reference.dpi / dpi)
+            comparison = replace(comparison, size=size, size_tolerance=max(SIZE_TOLERANCE, doubt))
+        return Fit(comparison, laid, found)
+
+    # A neighbour's strokes can pull the alignment askew, so a stamp is aligned anew before it is accused.
+    first = measured(matrix)
+    if first.comparison.verdict == "differs" and (step := _by_patches(reference.ink, first.ink, detailed)) is not None:
+        second = measured(matrix @ step)
+        return second if second.comparison.verdict == "matches" else first
+    return first
+
+
+def _by_patches(known: Floats, seen: Floats, patches: list[Patch]) -> Floats | None:
+    """The homography on which most patches agree."""
+    middles = np.array(patches, np.float32)[:, 1::-1] + PATCH / 2
+    best = [cv2.minMaxLoc(fits)[3] for fits in _fits(blurred(known, 1), blurred(seen, 1), patches)]
+    step: Floats | None = cv2.findHomography(middles, middles + best - _REACH, cv2.RANSAC, 1.5)[0]
+    return step
 
 
 def _fits(known: Floats, seen: Floats, patches: list[Patch]) -> Iterator[Floats]:
