@@ -8,8 +8,9 @@ import click
 
 import stampwise
 from stampwise.stamps.designs import Design, recognise
+from training.labelled import labelled_pages
 
-from .labelled import labelled_pages, pair
+from .pairing import pair
 from .tables import share, table
 
 _ROUNDS = 10

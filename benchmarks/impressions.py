@@ -16,6 +16,7 @@ from stampwise.readings import Stamp
 from stampwise.stamps.anatomy import examine
 from stampwise.stamps.extent import extent
 from stampwise.stamps.ink import density_of
+from training.labelled import labelled_pages
 from training.synth.chance import Array, arrays, chance, gauss, pick, uniform, whole
 from training.synth.die import PIXELS_PER_MM, Die
 from training.synth.foreign import foreign_die
@@ -27,7 +28,7 @@ from training.synth.sheet import middle, moved, overprint, paste, placement
 from training.synth.supplies import crowd
 from training.synth.wear import jpeg
 
-from .labelled import labelled_pages, pair
+from .pairing import pair
 
 _PAGE_MM = 88
 _SPOTS_TRIED = 6

@@ -1,4 +1,4 @@
-"""Time the library, the commands and the queue on the example scans: `.venv/bin/python benchmarks/speed.py`."""
+"""Time the library, the commands and the queue on the example scans: `python -m benchmarks.speed`."""
 
 import os
 import statistics
@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,8 @@ import cv2
 
 from stampwise import stages
 from stampwise.pages import decode_page
+
+from .tables import table
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 STAMPWISE = Path(sys.executable).with_name("stampwise")
@@ -45,18 +47,12 @@ def stage_times(path: Path) -> list[float]:
     return [median_ms(step, time.process_time) for step in steps]
 
 
-def print_row(*cells: str) -> None:
-    click.echo(f"| {' | '.join(cells)} |")
-
-
-def time_library() -> None:
+def library_rows() -> Iterator[list[str]]:
     cv2.setNumThreads(1)
-    print_row("CPU ms a page", "Decode", "Segment", "Classify", "Verify", "MRZ", "All")
-    print_row(*["---"] * 7)
     for kind, name in PAGE_KINDS.items():
         pages = [stage_times(path) for path in sorted(EXAMPLES.glob(f"*/{name}"))]
         means = [statistics.mean(stage) for stage in zip(*pages, strict=True)]
-        print_row(kind, *(f"{ms:.0f}" for ms in [*means, sum(means)]))
+        yield [kind, *(f"{ms:.0f}" for ms in [*means, sum(means)])]
 
 
 def copy_examples(folder: Path, times: int) -> int:
@@ -75,18 +71,16 @@ def run(arguments: Sequence[str | Path], home: Path) -> None:
     subprocess.run([STAMPWISE, *arguments], env=ours | {"STAMPWISE_HOME": str(home)}, capture_output=True, check=True)
 
 
-def time_commands(scratch: Path, copies: int) -> None:
+def command_rows(scratch: Path, copies: int) -> Iterator[list[str]]:
     scans, home = scratch / "scans", scratch / "home"
     pages = copy_examples(scans, copies)
-    print_row("Command, from start to exit", "Seconds", "Pages a second")
-    print_row(*["---"] * 3)
     one_page: dict[str, list[str | Path]] = {
         "`--help`": ["--help"],
         "`inspect --only mrz`, one data page": ["inspect", "--only", "mrz", EXAMPLES / "clean/page-1.jpg"],
         "`inspect`, one stamped spread": ["inspect", EXAMPLES / "clean/page-2.jpg"],
     }
     for name, arguments in one_page.items():
-        print_row(name, f"{median_ms(partial(run, arguments, home), time.perf_counter) / 1000:.2f}", "")
+        yield [name, f"{median_ms(partial(run, arguments, home), time.perf_counter) / 1000:.2f}", ""]
     in_bulk: list[tuple[str, list[str | Path], int]] = [
         ("`inspect`", ["inspect", scans], pages),
         ("`audit` in a new home", ["audit", EXAMPLES], pages // copies),
@@ -97,17 +91,17 @@ def time_commands(scratch: Path, copies: int) -> None:
         start = time.perf_counter()
         run(arguments, home)
         seconds = time.perf_counter() - start
-        print_row(f"{name}, {count} pages", f"{seconds:.1f}", f"{count / seconds:.1f}")
+        yield [f"{name}, {count} pages", f"{seconds:.1f}", f"{count / seconds:.1f}"]
 
 
 @click.command()
 @click.option("--copies", default=40, help="How many copies of the examples make the large input.")
 def main(copies: int) -> None:
     """Print the speed tables of docs/benchmarks.md."""
-    time_library()
-    click.echo()
+    click.echo(table(["CPU ms a page", "Decode", "Segment", "Classify", "Verify", "MRZ", "All"], library_rows()) + "\n")
     with tempfile.TemporaryDirectory() as scratch:
-        time_commands(Path(scratch), copies)
+        header = ["Command, from start to exit", "Seconds", "Pages a second"]
+        click.echo(table(header, command_rows(Path(scratch), copies)))
 
 
 if __name__ == "__main__":

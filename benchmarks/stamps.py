@@ -14,8 +14,9 @@ import stampwise
 from stampwise.geometry import Box
 from stampwise.networks import Floats
 from stampwise.readings import Stamp
+from training.labelled import Label, LabelledPage, labelled_pages
 
-from .labelled import Label, LabelledPage, labelled_pages, pair
+from .pairing import pair
 from .tables import share, table
 
 _FIELDS = ("country", "direction", "date")

@@ -27,8 +27,9 @@ from threadpoolctl import threadpool_limits
 import stampwise
 from stampwise.geometry import Box, Image
 from stampwise.inspection import inspect_files
+from training.labelled import Label, LabelledPage, labelled_pages
 
-from ..labelled import Label, LabelledPage, labelled_pages, pair
+from ..pairing import pair
 from ..speed import print_row
 
 Array: TypeAlias = NDArray[Any]

@@ -18,10 +18,10 @@ from threadpoolctl import threadpool_limits
 
 import stampwise
 from stampwise.geometry import Box, Image
+from training.labelled import labelled_pages
 from training.synth import chance, foreign, ink, paper, schengen, sheet, wear
 from training.synth.chance import Array
 
-from ..labelled import labelled_pages
 from ..speed import print_row
 
 CATEGORIES = ("entry", "exit", "foreign")

@@ -35,7 +35,7 @@ def _separations(dyed: Image, toners: Floats, dpi: float, rng: Generator) -> lis
     rest = (wanted - black[..., None]) / (1 - black[..., None])
     crosstalk = rng.uniform(0.5, 1)  # few printers correct fully for their toners' impurities
     mixing = np.linalg.inv(crosstalk * toners[:3].T + (1 - crosstalk) * np.eye(3))
-    return [*cv2.split(cv2.transform(rest, mixing)), black / 0.89]
+    return [*np.moveaxis(np.asarray(cv2.transform(rest, mixing), np.float32), 2, 0), black / 0.89]
 
 
 def _screen(shape: tuple[int, ...], period: float, angle: float, dottedness: float) -> Floats:
@@ -102,7 +102,7 @@ def enlarged(image: Image) -> Image:
 def rescanned(crop: Image, dpi: float, rng: Generator, *, printed: bool = True) -> Image:
     """A scanned stamp on its own paper, after a printer and a second scanner, or after the scanner alone."""
     paper = paper_of(crop)
-    marks = np.asarray(cv2.divide(crop, paper, scale=255))
+    marks = np.asarray(cv2.divide(crop, paper, scale=255), np.uint8)
     fine = 255 - reprint(255 - enlarged(marks), dpi * FINENESS, rng) if printed else enlarged(marks)
     again = cv2.multiply(scan(fine, rng, 0.55), paper, scale=1 / 255)
     # Away from the strokes, the paper keeps its own grain.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean, median
+from statistics import median
 
 import numpy as np
 
@@ -51,7 +51,10 @@ def examine(image: Image, stamp: Stamp, page_stamps: Sequence[Stamp]) -> Measure
 
 def _is_photocopy(found: Sequence[Measures], check: InkCheck) -> bool:
     """The stamps are in a printer's dots, and so is the paper between them."""
-    return bool(found) and min(fmean(each.paper_texture for each in found), check.log_odds(np.mean(found, 0))) > 0
+    if not found:
+        return False
+    usual = Measures(*np.mean(found, 0))
+    return bool(usual.paper_texture > 0 and check.log_odds(usual) > 0)
 
 
 def _judged(stamp: Stamp, measures: Measures, page: Sequence[Measures], check: InkCheck) -> Stamp:

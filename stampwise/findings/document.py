@@ -35,7 +35,7 @@ def mrz_differs_from_print(case: Case) -> Iterator[Finding]:
                     f"{_WORDS[value.field]} is {getattr(zone, value.field)} in the MRZ and {value.differs} in print"
                     for value in differing
                 )
-                evidence = [Region(page, each.box) for each in (*differing, zone)]
+                evidence = [*(Region(page, each.box) for each in differing), Region(page, zone.box)]
                 message = f"The data page contradicts itself: {differences}."
                 yield Finding.of("mrz-differs-from-print", message, evidence, about=page)
 

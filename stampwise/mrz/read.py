@@ -62,7 +62,7 @@ class _Strip:
         rows = min(round(region.frame.height / region.pitch), 14) + 5
         frame = region.frame._replace(width=columns * region.pitch, height=rows * region.pitch)
         box = Box.around(frame.corners, image)
-        grey = np.asarray(cv2.cvtColor(image[box.window], cv2.COLOR_RGB2GRAY))
+        grey = np.asarray(cv2.cvtColor(image[box.window], cv2.COLOR_RGB2GRAY), np.uint8)
         within = frame._replace(x=frame.x - box.left, y=frame.y - box.top)
         return cls(cut(grey, within, (columns * GLYPH_PITCH, rows * GLYPH_PITCH)), frame)
 

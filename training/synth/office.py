@@ -1,6 +1,5 @@
 """Office pages and their stamps, invented and real."""
 
-import json
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
@@ -9,6 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from ..labelled import labelled_pages
 from . import lettering
 from .chance import Array, chance, digits, gauss, pick, uniform, weighted, whole
 from .daters import date_line
@@ -49,14 +49,12 @@ def _ink_of(crop: Array, mask: Array) -> Array:
 
 @cache
 def real_pages(folder: Path) -> list[OfficePage]:
-    """Each line of `labels.jsonl` gives a `file` in images/, a `mask` in masks/ or null, and `stamps` with boxes."""
     pages = []
-    for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
-        image = np.asarray(cv2.imread(folder / "images" / label["file"], cv2.IMREAD_COLOR_RGB))
-        boxes = [np.array(stamp["box"], int) for stamp in label["stamps"]]
+    for page in labelled_pages(folder):
+        image, boxes = page.image, [stamp["box"] for stamp in page.stamps]
         inks, hulls = [], [rectangle(*box) for box in boxes]
-        if label["mask"]:
-            mask = np.asarray(cv2.imread(folder / "masks" / label["mask"], cv2.IMREAD_GRAYSCALE))
+        if page.mask:
+            mask = np.asarray(cv2.imread(page.mask, cv2.IMREAD_GRAYSCALE))
             for index, (left, top, right, bottom) in enumerate(boxes):
                 window = np.s_[top:bottom, left:right]
                 if len(inked := np.argwhere(mask[window] > 127)) > 50:

@@ -1,6 +1,5 @@
 """Marks the pixels of stamp ink, apart from paper, print and handwriting."""
 
-import json
 import math
 from functools import cached_property
 
@@ -11,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..backbone import Residual, conv, output_layer
+from ..labelled import labelled_pages
 from ..synth.chance import Array, chance, gauss, log_uniform, pick, uniform, whole
 from ..synth.pages import OfficePages
 from ..synth.paper import backdrop
@@ -58,11 +58,10 @@ class InkTask(Task):
     def _real(self) -> list[tuple[Array, Array, Array]]:
         """Each masked page, its mask, and its dark spots. The sharper scans come several times."""
         pages = []
-        for label in map(json.loads, (self.documents / "labels.jsonl").open()) if self.documents else ():
-            if self.documents and label["mask"] and label["stamps"]:
-                image = np.asarray(cv2.imread(self.documents / "images" / label["file"], cv2.IMREAD_COLOR_RGB))
-                mask = np.asarray(cv2.imread(self.documents / "masks" / label["mask"], cv2.IMREAD_GRAYSCALE))
-                pages += [(image, mask, np.argwhere(image[::3, ::3].min(2) < 170) * 3)] * (label["dpi"] // 100) ** 4
+        for page in labelled_pages(self.documents) if self.documents else ():
+            if page.mask and page.stamps:
+                image, mask = page.image, np.asarray(cv2.imread(page.mask, cv2.IMREAD_GRAYSCALE))
+                pages += [(image, mask, np.argwhere(image[::3, ::3].min(2) < 170) * 3)] * (page.dpi // 100) ** 4
         return pages
 
     def network(self) -> nn.Module:

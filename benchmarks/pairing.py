@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from stampwise.geometry import Box
-from training.labelled import Label, LabelledPage, labelled_pages
-
-__all__ = ["Label", "LabelledPage", "labelled_pages", "pair"]
+from training.labelled import Label
 
 _LEAST_OVERLAP = 0.5
 
