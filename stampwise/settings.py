@@ -10,6 +10,7 @@ import platformdirs
 from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from .logs import LogFormat
 from .mrz.countries import COUNTRIES
 
 PREFIX = "STAMPWISE_"
@@ -57,6 +58,8 @@ class Settings(BaseSettings):
     settle_seconds: int = Field(default=10, ge=1, le=86_400)
     """How long a watched folder must be left alone before its new files are taken."""
 
+    log_format: LogFormat = "text"
+
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65_535)
     trusted_hosts: Annotated[tuple[str, ...], NoDecode] = ("localhost", "127.0.0.1", "[::1]")
@@ -78,6 +81,12 @@ class Settings(BaseSettings):
                 for problem in error.errors()
             ]
             raise SettingsError("\n".join(problems)) from None
+
+    @classmethod
+    def unknown_variables(cls) -> list[str]:
+        """Those in the environment that look like settings and are none, as after a slip in typing."""
+        known = {PREFIX + name.upper() for name in (*cls.model_fields, "command")}  # ops/run sets the last
+        return sorted(name for name in os.environ if name.upper().startswith(PREFIX) and name.upper() not in known)
 
     def environment(self) -> dict[str, str]:
         """The variables from which a child process loads these same settings."""

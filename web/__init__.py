@@ -18,6 +18,7 @@ from . import (
     errors,
     evidence,
     exports,
+    metrics,
     overview,
     people,
     profile,
@@ -45,7 +46,7 @@ def create_app(settings: Settings) -> Flask:
     access.init_app(app)
     throttle.init_app(app)
     security.init_app(app, store)
-    for area in (accounts, profile, people, trail, erasure, overview):
+    for area in (accounts, profile, people, trail, erasure, overview, metrics):
         app.register_blueprint(area.blueprint)
     for area in (errors, wording, cases, review, designs, watchlists, batches, uploads):
         app.register_blueprint(area.blueprint)

@@ -8,8 +8,9 @@ from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException, InternalServerError, SecurityError, ServiceUnavailable
 
+from stampwise.logs import without_message
 from stampwise.settings import PREFIX
-from stampwise.store.database import cause, without_message
+from stampwise.store.database import cause
 
 from .access import API_PREFIX
 

@@ -17,6 +17,7 @@ import redis
 from celery import Celery
 from sqlalchemy import Connection
 
+from stampwise.logs import start_logging
 from stampwise.pages.noise import decoders_silenced
 from stampwise.settings import Settings
 from stampwise.store import Store, connect, leases
@@ -29,7 +30,6 @@ from .sorter import Sorter, attempt
 
 logger = logging.getLogger(__name__)
 
-LOG_FORMAT = "%(asctime)s %(levelname)s dispatcher: %(message)s"
 PATROL_SECONDS = 1.0
 """How soon it notices what sends no notification: an ended lease, a wiped Redis, a killed command."""
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
@@ -103,5 +103,6 @@ if __name__ == "__main__":
     for _signal in STOP_SIGNALS:
         signal.signal(_signal, _stop)
     with decoders_silenced():
-        logging.basicConfig(format=LOG_FORMAT)
-        run_dispatcher(Settings.load())
+        _settings = Settings.load()
+        start_logging("dispatcher", _settings.log_format)
+        run_dispatcher(_settings)

@@ -7,18 +7,21 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self, TypeVar
 
 from sqlalchemy.exc import DBAPIError
 
+from stampwise.logs import without_message
 from stampwise.store import Store
 from stampwise.store.assessment import assess_due_cases
-from stampwise.store.database import cause, is_outage, without_message
+from stampwise.store.database import cause, is_outage
 from stampwise.store.designs import sweep_designs
 from stampwise.store.enrolment import Enroller
 from stampwise.store.erasure import erase_expired_cases
 from stampwise.store.grouping import group_finished_pages
 from stampwise.store.overview import sample_backlog
+from stampwise.store.status import note_trouble
 from stampwise.store.watchlists import sweep_watchlists
 
 T = TypeVar("T")
@@ -81,4 +84,6 @@ def attempt(step: Callable[[Store], T], store: Store) -> T | None:
             raise
         notes = " ".join(getattr(error, "__notes__", ()))
         logger.error("A step failed, and will be tried again. %s %s", notes, without_message(error))
+        with suppress(DBAPIError):
+            note_trouble(store, error)
         return None

@@ -15,11 +15,12 @@ from sqlalchemy.exc import DataError, DBAPIError
 
 from stampwise import stages
 from stampwise.geometry import Image
+from stampwise.logs import without_message
 from stampwise.pages import UnreadableError, decode_page
 from stampwise.pages.noise import decoders_silenced
 from stampwise.settings import Settings
 from stampwise.store import Store, connect, leases, readings
-from stampwise.store.database import cause, without_message
+from stampwise.store.database import cause
 from stampwise.store.leases import Work
 from stampwise.store.originals import has_other_blobs
 from stampwise.store.tables import Stage
@@ -114,7 +115,7 @@ def _fetch(store: Store, ticket: leases.Ticket, work: Work) -> Image:
 
 
 def _give_back(store: Store, ticket: leases.Ticket, problem: str) -> None:
-    logger.warning("Page %d waits: %s", ticket.page_id, problem)
+    logger.warning("Page %d waits: %s", ticket.page_id, problem, extra={"page": ticket.page_id})
     with suppress(DBAPIError):  # its lease will end
         leases.give_back(store, ticket)
 
@@ -122,7 +123,7 @@ def _give_back(store: Store, ticket: leases.Ticket, problem: str) -> None:
 def _explain(ticket: leases.Ticket, error: Exception) -> str:
     if isinstance(error, UnreadableError):
         return str(error)
-    logger.error("Page %d failed: %s", ticket.page_id, without_message(error))
+    logger.error("Page %d failed: %s", ticket.page_id, without_message(error), extra={"page": ticket.page_id})
     return f"the stage '{ticket.stage.name.lower().replace('_', ' ')}' failed with {type(error).__name__}"
 
 

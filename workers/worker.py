@@ -20,6 +20,7 @@ from celery.exceptions import SecurityWarning
 from sqlalchemy import NullPool
 from sqlalchemy.exc import DBAPIError
 
+from stampwise.logs import start_logging
 from stampwise.settings import Settings
 from stampwise.store import Store, connect, leases
 from stampwise.store.database import Lock, driver_connection
@@ -32,7 +33,6 @@ from .page_cache import PageCache
 
 logger = logging.getLogger(__name__)
 
-LOG_FORMAT = "%(asctime)s %(levelname)s worker: %(message)s"
 SWEEP_SECONDS = 30
 RECONNECT_SECONDS = 1
 # macOS's system libraries do not survive a fork.
@@ -66,17 +66,20 @@ def run_worker(settings: Settings) -> int:
     def on_failure(sender: Any, exception: BaseException, args: Sequence[int], **_: Any) -> None:
         if isinstance(exception, WorkerLostError | TimeLimitExceeded):
             ticket = leases.Ticket(args[0], args[1], stages[sender.name])
-            logger.warning("The process that read page %d has ended: %s", ticket.page_id, exception)
+            logger.warning("The process that read page %d has ended: %s", args[0], exception, extra={"page": args[0]})
             with suppress(DBAPIError):
                 leases.expire(store, ticket, cause_of_death(exception, settings))
 
+    def on_logging(**_: Any) -> None:
+        start_logging("worker", settings.log_format)
+
+    signals.setup_logging.connect(on_logging)
     signals.worker_ready.connect(on_ready)
     signals.task_received.connect(on_received)
     signals.task_failure.connect(on_failure)
     logging.getLogger("celery.worker.request").setLevel(logging.CRITICAL)  # it says the same, with a traceback
 
     app = create_app(settings)
-    app.conf.update(worker_log_format=LOG_FORMAT, worker_task_log_format=LOG_FORMAT)
     worker = app.Worker(
         hostname=f"{os.getpid()}@{socket.gethostname()}",
         concurrency=processes,

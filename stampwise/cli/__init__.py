@@ -207,6 +207,65 @@ def trips(case_id: int, home: str | None, first: str | None, last: str | None, o
     list_trips(case_id, home=home, first=first, last=last, output=output)
 
 
+@main.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
+@click.option(
+    "--check",
+    type=click.Choice(["dispatcher", "worker"]),
+    help="Only say whether one runs on this machine, and exit with 1 if not.",
+)
+def status(as_json: bool, check: Literal["dispatcher", "worker"] | None) -> None:
+    """Print the backlog, the rate, the workers and the failures."""
+    if as_json and check:
+        raise click.UsageError("--check answers by its exit status, and takes no --json.")
+    from .status import check_part, print_status
+
+    if check:
+        sys.exit(check_part(check))
+    print_status(as_json=as_json)
+
+
+@main.command()
+@click.option("--deep", is_flag=True, help="Also read every original, and compare it with its checksum.")
+def doctor(deep: bool) -> None:
+    """Check the settings, the models, the servers and the originals.
+
+    The exit status is 1 if it finds a fault.
+    """
+    from .doctor import examine
+
+    sys.exit(examine(deep=deep))
+
+
+@main.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def backup(folder: Path) -> None:
+    """Copy the database and the originals to a folder, while work goes on.
+
+    An earlier backup in FOLDER is brought up to date: only new originals are copied, and erased ones are removed.
+    """
+    from .backup import back_up_to
+
+    sys.exit(back_up_to(folder))
+
+
+@main.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def restore(folder: Path) -> None:
+    """Fill a new home, or an empty database, from a backup."""
+    from .backup import restore_from
+
+    sys.exit(restore_from(folder))
+
+
+@main.command()
+def migrate() -> None:
+    """Create or upgrade the tables, as every other command does first."""
+    from .status import migrate_database
+
+    migrate_database()
+
+
 @main.group()
 def account() -> None:
     """List the dashboard's accounts, or let a locked-out user back in."""

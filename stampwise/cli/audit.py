@@ -16,6 +16,7 @@ from .errors import SOME_INPUT_UNREADABLE, NoFilesError
 from .progress import PageProgress
 from .settings import load_settings
 from .site import open_site
+from .stall import StallWatch
 from .summary import print_summary
 from .terminal import counted, say, say_unreadable
 
@@ -26,7 +27,7 @@ def audit_paths(paths: Sequence[str], *, wait: bool) -> int:
     listings = list_paths(paths)
     if (first := next(listings, None)) is None:
         raise NoFilesError
-    begun = [chain([first], listings)]
+    begun, stall = [chain([first], listings)], StallWatch()
 
     def store_files() -> int:
         """After a lost server this begins again, and passes quickly over what is stored."""
@@ -37,6 +38,7 @@ def audit_paths(paths: Sequence[str], *, wait: bool) -> int:
         batch = batch_progress(site.store, batch_id)
         assert batch
         progress.show("Read", batch.pages_finished, batch.pages)
+        stall.check(site.store, batch)
         return batch.done
 
     with open_site(settings, needs_broker=True) as site, Crew(site, works=wait) as crew:

@@ -9,12 +9,12 @@ from typing import Any
 
 import waitress
 
+from ..logs import start_logging
 from ..pages.noise import decoders_silenced
 from ..settings import Settings
 from ..web import create_app
 
 THREADS = 8
-LOG_FORMAT = "%(asctime)s %(levelname)s web: %(message)s"
 
 
 def run_dashboard(settings: Settings, listener: socket.socket) -> None:
@@ -33,7 +33,8 @@ def run_dashboard(settings: Settings, listener: socket.socket) -> None:
 
 if __name__ == "__main__":
     with decoders_silenced():
-        logging.basicConfig(format=LOG_FORMAT)
+        _settings = Settings.load()
+        start_logging("web", _settings.log_format)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # waitress then lets the running requests finish
-        run_dashboard(Settings.load(), socket.socket(fileno=int(sys.argv[1])))
+        run_dashboard(_settings, socket.socket(fileno=int(sys.argv[1])))

@@ -16,7 +16,7 @@ def hold(path: Path) -> BinaryIO:
     return lock
 
 
-def take(lock: BinaryIO) -> bool:
+def take(lock: BinaryIO | int) -> bool:
     """Become the only holder of `lock`, unless somebody else holds it."""
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 
+from ..logs import start_logging
 from ..settings import PREFIX
 from ..store import Store
 from ..store.users import issue_setup_token
@@ -19,6 +20,7 @@ PATROL_SECONDS = 0.5
 def serve_parts(parts: Sequence[Part], *, port: int | None = None) -> None:
     """Run until SIGINT or SIGTERM."""
     settings = load_settings()
+    start_logging("supervisor", settings.log_format)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         # We keep the port, so that a busy one is reported at once and requests wait while the web process restarts.
         listener = None

@@ -57,7 +57,7 @@ def open_site(settings: Settings, *, needs_broker: bool) -> Iterator[Site]:
             store = stack.enter_context(connect(settings))
             migrate(store)
             if needs_broker and not private:
-                _reach_broker(settings)
+                reach_broker(settings)
             if needs_broker and settings.s3_bucket:
                 next(store.blobs.list(), None)  # later on, a bucket that does not answer is waited for
             yield Site(store, private)
@@ -71,7 +71,7 @@ def open_site(settings: Settings, *, needs_broker: bool) -> Iterator[Site]:
         raise SetupError(str(error)) from None
 
 
-def _reach_broker(settings: Settings) -> None:
+def reach_broker(settings: Settings) -> None:
     from kombu.exceptions import OperationalError
     from redis import RedisError
 

@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,17 @@ def _path(network: Network) -> Path:
 @cache
 def _session(network: Network) -> Any:
     return open_session(_path(network))
+
+
+def broken_networks() -> list[str]:
+    """Those whose files are missing, or do not load."""
+    broken = []
+    for network in get_args(Network):
+        try:
+            open_session(_path(network))
+        except Exception:  # onnxruntime's errors share no base class
+            broken.append(network)
+    return broken
 
 
 def open_session(path: Path) -> Any:

@@ -9,11 +9,12 @@ from sqlalchemy.orm import Session
 
 from ..findings import Assessment, Booklet, Finding, assess
 from ..findings.comparisons import Comparisons, documents_on
+from ..logs import without_message
 from . import tables
 from .cases import StoredBooklet, load_booklets
 from .clones import index_stamps, load_twins
 from .comparisons import compare
-from .database import Store, without_message
+from .database import Store
 from .history import crossings_in, exemptions_in, load_corrections, load_decisions, standing_decision
 from .impressions import apply_designs
 from .links import TOLD, relink, take_turn
@@ -77,7 +78,7 @@ def _assess(session: Session, case: tables.Case, *, home: str | None, changed: b
     try:
         result = assess(booklets, home=home, exemptions=exemptions, proved=proved, comparisons=comparisons)
     except Exception as error:  # one odd case must not stop all that come after it
-        logger.error("Case %d could not be assessed: %s", case.id, without_message(error))
+        logger.error("Case %d could not be assessed: %s", case.id, without_message(error), extra={"case": case.id})
         result = _unchecked(f"The rules failed with {type(error).__name__}")
 
     suspicions = sum(finding.is_suspicion for finding in result.findings)

@@ -76,10 +76,14 @@ def recent_batches(
 def pages_a_second(store: Store, batch_id: int) -> float | None:
     """How fast the batch's pages have lately been finishing. None until two have, and again if it stalls."""
     ours = select(Placement.page_id).join(Bundle).where(Bundle.batch_id == batch_id)
-    elapsed = func.date_part("epoch", func.now() - func.min(Page.finished_at))
-    lately = select(func.count(), elapsed).where(Page.finished_at > func.now() - RATE_WINDOW, Page.id.in_(ours))
     with store.snapshot() as session:
-        pages, seconds = session.execute(lately).one()
+        return recent_rate(session, Page.id.in_(ours))
+
+
+def recent_rate(session: Session, *which: ColumnElement[bool]) -> float | None:
+    elapsed = func.date_part("epoch", func.now() - func.min(Page.finished_at))
+    lately = select(func.count(), elapsed).where(Page.finished_at > func.now() - RATE_WINDOW, *which)
+    pages, seconds = session.execute(lately).one()
     return (pages - 1) / float(seconds) if pages > 1 and seconds > 0 else None
 
 

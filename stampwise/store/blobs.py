@@ -113,7 +113,7 @@ class FolderBlobs(Blobs):
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        _sync_folder(path.parent)
+        sync_folder(path.parent)
 
 
 @contextmanager
@@ -137,7 +137,7 @@ def remove_old_files(folder: Path, seconds: float) -> None:
                 path.unlink()
 
 
-def _sync_folder(path: Path) -> None:
+def sync_folder(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

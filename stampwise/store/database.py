@@ -1,6 +1,5 @@
 """The connection to Postgres, its locks and its wake-up calls."""
 
-import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -156,11 +155,6 @@ def is_outage(error: Exception) -> bool:
 def cause(error: Exception) -> str:
     """The first line of a server's error. Those after it can quote rows."""
     return str(getattr(error, "orig", error)).partition("\n")[0]
-
-
-def without_message(error: Exception) -> str:
-    """An exception's type and traceback, for a log. Its message could quote a page."""
-    return f"{type(getattr(error, 'orig', error)).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
 
 
 def driver_connection(connection: Connection) -> Any:

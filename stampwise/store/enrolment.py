@@ -12,11 +12,12 @@ from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from ..geometry import Box, Image
+from ..logs import without_message
 from ..pages import UnreadableError, decode_page
 from ..screening.embedders import ModelError, ModelFolder, describe
 from ..screening.faces import FaceReader, Vector
 from .comparisons import face_models
-from .database import Lock, Store, try_lock, without_message
+from .database import Lock, Store, try_lock
 from .links import take_turn, tell
 from .tables import Document, FaceMatch, FaceTemplate, Page, TemplateState, WatchlistEntry
 

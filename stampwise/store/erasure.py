@@ -103,7 +103,8 @@ def erase_expired_cases(store: Store) -> bool:
         except (LookupError, StaleEditError):
             continue  # another dispatcher was first, or its files have just come again
         except OSError as error:
-            logger.error("Case %d is past its retention period, but its files stay: %s", case_id, error.strerror)
+            message = "Case %d is past its retention period, but its files stay: %s"
+            logger.error(message, case_id, error.strerror, extra={"case": case_id})
     return erased > 0
 
 

@@ -5,7 +5,7 @@ Each holds a shared advisory lock. Postgres drops it with the connection, so a k
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, Integer, func, literal_column, select
+from sqlalchemy import ColumnElement, Connection, Integer, func, literal_column, select, text
 from sqlalchemy.orm import Session
 
 from .database import Lock, Store, wake_dispatchers
@@ -37,6 +37,17 @@ def running(store: Store) -> Running:
 
 def count_running(session: Session) -> Running:
     return Running(*session.execute(select(_processes(Lock.DISPATCHER), WORKER_PROCESSES)).one())
+
+
+def runs_here(store: Store, role: Lock) -> bool:
+    """Whether one is connected from the same address as we are, and so from this machine or container."""
+    holders = text("""
+        SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
+        WHERE locktype = 'advisory' AND classid = :role AND datname = current_database()
+        AND client_addr IS NOT DISTINCT FROM inet_client_addr()
+    """)
+    with store.transaction() as session:
+        return bool(session.scalar(holders, {"role": int(role)}))
 
 
 def announce(connection: Connection, role: Lock, processes: int = 1) -> None:

@@ -10,7 +10,7 @@ from stampwise.store.users import ROLES
 
 # Opening a route to strangers or uploaders, who may see no holder, takes a line here as well as its decorator.
 PUBLIC = {"static", "health", "accounts.login", "accounts.setup", "accounts.welcome"}
-FOR_UPLOADERS = {"accounts", "profile", "uploads", "batches"}
+FOR_UPLOADERS = {"accounts", "profile", "uploads", "batches", "metrics"}
 FOR_UPLOADERS |= {"api.submit", "api.list_batches", "api.get_batch", "api.get_openapi"}
 FOR_ADMINISTRATORS = {"people", "trail", "erasure"}
 REACHED = 299

@@ -1,0 +1,34 @@
+"""Ending a wait for cases that no dispatcher is able to finish."""
+
+import time
+
+from ..store import Store
+from ..store.batches import Progress
+from ..store.status import load_status
+from .errors import SetupError
+from .terminal import visible
+
+SECONDS_BETWEEN_LOOKS = 45.0
+"""Long enough for a dispatcher to give up on one bad case, and so to finish the batch by itself."""
+
+
+class StallWatch:
+    def __init__(self) -> None:
+        self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
+        self._stuck_at: tuple[int, int] | None = None
+
+    def check(self, store: Store, batch: Progress) -> None:
+        """Raises if two looks find the pages read, the cases no further, and a dispatcher failing."""
+        if batch.done or time.monotonic() < self._next_look:
+            return
+        self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
+        status = load_status(store)
+        is_read = batch.pages_finished == batch.pages or not status.backlog
+        stuck_at = (batch.pages_finished, status.cases_to_assess) if is_read and status.trouble else None
+        if stuck_at and stuck_at == self._stuck_at:
+            raise SetupError(
+                f"The pages of batch {batch.id} are read, but its cases cannot be assessed: the dispatcher keeps "
+                f"meeting the error {visible(str(status.trouble))}, and its log has the details. "
+                "Nothing is lost: mend the cause, and run the same command again."
+            )
+        self._stuck_at = stuck_at
