@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import pytest
 from archive import Archive
-from processes import eventually
+from processes import eventually, free_ports
 from scans import looks_like, picture, saved_pages
-from weed import free_ports, seaweedfs
+from weed import seaweedfs
 
 from stampwise.settings import Settings
 from stampwise.store import connect, s3

@@ -3,32 +3,14 @@
 import json
 import os
 import socket
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
-import platformdirs
-from processes import eventually
+from processes import eventually, fetch, free_ports
 
-from stampwise.cli import locks
 from stampwise.cli.children import Child
-from stampwise.cli.servers.programs import install
 
 KEYS = {"s3_access_key": "tests", "s3_secret_key": "only for this server"}
 SERVICES = ("master", "volume", "filer", "s3")
-
-
-def fetch_weed():
-    cache = platformdirs.user_cache_path("stampwise-tests", ensure_exists=True)
-    prefix = cache / "seaweedfs"
-    with locks.hold(cache / "fetch.lock"):
-        if not (prefix / "complete").exists():
-            install(["seaweedfs"], prefix)
-            (prefix / "complete").touch()
-    return prefix / "bin/weed"
-
-
-def free_ports(count):
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 @contextmanager
@@ -50,7 +32,7 @@ def seaweedfs(folder):
         "s3.config": folder / "s3.json",
         "s3.port.iceberg": 0,
     }
-    command = [fetch_weed(), "server", *(f"-{name}={value}" for name, value in options.items())]
+    command = [fetch("seaweedfs") / "weed", "server", *(f"-{name}={value}" for name, value in options.items())]
     with (
         (folder / "weed.log").open("w") as log,
         Child("SeaweedFS", command, stop_signal="KILL", cwd=folder, env={"PATH": os.defpath}, stderr=log) as server,
