@@ -78,6 +78,7 @@ def run_worker(settings: Settings) -> int:
     signals.task_received.connect(on_received)
     signals.task_failure.connect(on_failure)
     logging.getLogger("celery.worker.request").setLevel(logging.CRITICAL)  # it says the same, with a traceback
+    logging.getLogger("multiprocessing").disabled = True  # so does the pool, past our handlers
 
     app = create_app(settings)
     worker = app.Worker(

@@ -45,7 +45,7 @@ def examine(*, deep: bool) -> int:
     settings = load_settings()
     faults = _run("settings", partial(_settings, settings)) + _run("models", _models)
     with open_site(settings, needs_broker=False) as site:
-        checks = {
+        checks: dict[str, Callable[[Store], Iterator[Remark]]] = {
             "postgres": _postgres,
             "redis": _redis,
             "disk": _disk,

@@ -1,0 +1,1 @@
+"""How the queue scales: `python -m benchmarks.scale`."""

@@ -1,0 +1,1 @@
+from workers.tasks import READERS as READERS

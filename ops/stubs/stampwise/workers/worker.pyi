@@ -1,0 +1,1 @@
+from workers.worker import run_worker as run_worker
