@@ -68,7 +68,7 @@ def fit(measures: Array, copies: Array) -> InkCheck:
 
 @click.command()
 @click.option("--documents", type=click.Path(exists=True, path_type=Path), required=True, help="Labelled real pages.")
-@click.option("--specimens", "count", default=6000, help="How many inked and reprinted stamps to measure.")
+@click.option("--specimens", "count", default=3000, help="How many inked and reprinted stamps to measure.")
 @click.option("--output", type=Path, default=Path("runs", COPY_WEIGHTS.name))
 def main(documents: Path, count: int, output: Path) -> None:
     """Compare classifiers under cross-validation grouped by stamp or page, and fit the logistic regression."""

@@ -80,7 +80,7 @@ def scan(image: Image, rng: Generator, softest: float = 0.6, fineness: float = F
     size = int(image.shape[1] / fineness), int(image.shape[0] / fineness)
     soft = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.28, softest) * fineness)
     fringe = (
-        rng.normal(0, rng.choice([0.02, 0.04, 0.06, 0.06, 0.06, 0.14]), 2) * fineness
+        rng.normal(0, rng.choice([0.03, 0.06, 0.06, 0.15]), 2) * fineness
     )  # the three sensor rows are never quite in step
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     matrices = (np.column_stack([np.eye(2) * fineness, (fineness - 1) / 2 + fringe * row]) for row in (-1, 0, 1))

@@ -93,7 +93,7 @@ def _paper(side: int, dpi: float) -> Array:
 
 def _recoloured(image: Array) -> Array:
     """Another ink on the same white. A dye's hue changes with its depth, each channel at its own rate."""
-    image = image[..., sample(range(3), 3)] if chance(0.3) else image
+    image = image[..., sample(range(3), 3)] if chance(0.6) else image
     saturation, depth = pick([1, 1, uniform(0.5, 1.3), uniform(0, 0.5)]), log_uniform(0.7, 1.6)
     image = cv2.transform(image, np.eye(3) * saturation + (1 - saturation) / 3)
     curves = np.linspace(0, 1, 256)[:, None] ** [depth * log_uniform(0.8, 1.25) for _ in range(3)]
@@ -104,7 +104,7 @@ def _soaked(dyed: Array) -> Array:
     """Wet ink follows the paper's fibres, and one of its dyes may creep further than the others."""
     fibres = as_mask(1 - uniform(0, 0.35) * (0.5 + noise(dyed.shape, pick([3, 5, 8]))))
     dyed = cv2.multiply(dyed, cv2.merge([fibres] * 3), scale=1 / 255)
-    if chance(0.15):
+    if chance(0.3):
         halo = cv2.GaussianBlur(dyed, (0, 0), uniform(1.5, 4))
         dyed = cv2.max(dyed, cv2.transform(halo, np.diag([uniform(0.3, 1) for _ in range(3)])))
     return dyed
@@ -126,7 +126,7 @@ def _stored(image: Array) -> Array:
         image = cv2.transform(image, np.eye(3) * vividness + (1 - vividness) / 3)
         image = cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (0, 0), uniform(0.7, 2)), -amount, 0)
     quality = weighted({0: 15, whole(85, 98): 50, whole(70, 85): 28, whole(40, 70): 7})
-    return jpeg(image, quality, full_colour=chance(0.45)) if quality else image
+    return jpeg(image, quality, full_colour=chance(0.35)) if quality else image
 
 
 class Specimens:
@@ -200,6 +200,6 @@ class Specimens:
         printed = chance(0.5)
         if printed and self.real[True] and chance(0.07):
             return self.of_real_print(pick(self.real[True]))
-        if self.real[False] and chance(0.5):
+        if self.real[False] and chance(0.45):
             return self.of_real_ink(pick(self.real[False]), printed=printed)
         return self.of_synthetic_ink(printed=printed)

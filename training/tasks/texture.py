@@ -10,7 +10,7 @@ from torch.nn import functional
 from stampwise.networks.vocabulary import TEXTURE_SIDE
 
 from ..backbone import Residual, conv, output_layer
-from ..synth.chance import Array, log_uniform, uniform, whole
+from ..synth.chance import Array, log_uniform, sample, uniform, whole
 from ..synth.specimens import Specimens
 from . import Task
 
@@ -56,7 +56,7 @@ class TextureTask(Task):
     def present(self, image: Array, truth: Array) -> tuple[Array, ...]:
         top, left = whole(0, _SLACK), whole(0, _SLACK)
         patch = np.rot90(image[top : top + TEXTURE_SIDE, left : left + TEXTURE_SIDE], whole(0, 3))
-        patch = patch[:, ::-1, ::-1] if whole(0, 3) == 0 else patch
+        patch = patch[:, ::-1, sample(range(3), 3)] if whole(0, 3) == 0 else patch
         exposure = np.linspace(0, 1, 256) ** log_uniform(0.8, 1.25) * uniform(0.85, 1.05)
         return (255 * exposure.clip(0, 1)).astype(np.float32)[patch], truth
 
