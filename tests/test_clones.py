@@ -11,8 +11,10 @@ from stampwise.corrections import Dismissal
 from stampwise.geometry import Box
 from stampwise.readings import Stamp
 from stampwise.store import clones, tables, users
+from stampwise.store.blobs import FolderBlobs
 from stampwise.store.corrections import correct
 from stampwise.store.erasure import erase_case
+from stampwise.store.scans import Scans
 
 
 def evidence(one, other):
@@ -112,3 +114,11 @@ def test_a_common_key_is_given_to_no_more_stamps(passports, store, monkeypatch):
         keys = session.scalars(select(func.unnest(tables.Fingerprint.keys))).all()
     assert len(keys) == len(set(keys))
     assert counts(passports) == [1, 1]
+
+
+def test_a_share_that_is_not_mounted_is_not_taken_for_a_lost_scan(passports, store, tmp_path):
+    passports.send("anna", "ANNA", scan(1, impression(1)))
+    with store.snapshot() as session:
+        session.info["blobs"] = FolderBlobs(tmp_path / "empty")
+        with pytest.raises(OSError, match="check the settings and the mounts"):
+            Scans(session).image(2)

@@ -22,7 +22,7 @@ from stampwise.settings import Settings
 from stampwise.store import Store, connect, leases, readings
 from stampwise.store.database import cause
 from stampwise.store.leases import Work
-from stampwise.store.originals import has_other_blobs
+from stampwise.store.originals import check_blobs_are_there
 from stampwise.store.tables import Stage
 
 from .app import task_name
@@ -107,9 +107,9 @@ def _fetch(store: Store, ticket: leases.Ticket, work: Work) -> Image:
             with decoders_silenced():
                 return decode_page(stream, work.number)
     except FileNotFoundError:
-        if has_other_blobs(store, work.digest):
-            raise UnreadableError("the stored copy is missing from the blobs; send the file again") from None
-        raise OSError("none of the stored files is among the blobs; check the settings and the mounts") from None
+        with store.transaction() as session:
+            check_blobs_are_there(session, work.digest)
+        raise UnreadableError("the stored copy is missing from the blobs; send the file again") from None
     finally:
         stalled.cancel()
 

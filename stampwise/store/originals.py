@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
 
 from ..pages import StoredCopy
 from .database import Store
@@ -67,9 +68,9 @@ def note_sources(connection: Connection, rows: Iterable[dict[str, Any]]) -> None
         connection.execute(_NOTE, [by_mark[mark] for mark in sorted(by_mark)])
 
 
-def has_other_blobs(store: Store, digest: str) -> bool:
-    """Tells one lost blob from a share that is not mounted, or from settings that name the wrong place."""
-    others = select(File.digest).where(File.digest != digest, File.size.is_not(None))
-    with store.transaction() as session:
-        witnesses = session.scalars(others.order_by(File.digest).limit(WITNESSES)).all()
-    return any(map(store.blobs.exists, witnesses))
+def check_blobs_are_there(session: Session, missing: str) -> None:
+    """Raises OSError if not one blob is lost but all: a share is not mounted, or the settings are wrong."""
+    others = select(File.digest).where(File.digest != missing, File.size.is_not(None))
+    witnesses = session.scalars(others.order_by(File.digest).limit(WITNESSES))
+    if not any(map(session.info["blobs"].exists, witnesses)):
+        raise OSError("none of the stored files is among the blobs; check the settings and the mounts") from None

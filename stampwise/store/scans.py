@@ -12,6 +12,7 @@ from ..pages import UnreadableError
 from ..pages.resolution import stated_dpi
 from ..report import PageReport
 from .blobs import Blobs
+from .originals import check_blobs_are_there
 from .tables import Page
 
 PAGES_KEPT = 3
@@ -39,10 +40,14 @@ class Scans:
 
     def _decode(self, page_id: int) -> Image | None:
         """None if the page or its file is gone."""
-        page = self._session.get(Page, page_id)
+        if (page := self._session.get(Page, page_id)) is None:
+            return None
         try:
-            return self._blobs.decode(page.digest, page.number) if page else None
-        except (UnreadableError, FileNotFoundError):
+            return self._blobs.decode(page.digest, page.number)
+        except FileNotFoundError:
+            check_blobs_are_there(self._session, page.digest)
+            return None
+        except UnreadableError:
             return None
 
     def _read_dpi(self, page_id: int, longest_side: int) -> float | None:
