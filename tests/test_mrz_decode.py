@@ -48,6 +48,11 @@ def test_a_date_prefers_a_digit_to_its_look_alike_letter():
     assert decode(seen(LINES, {(1, 15): {"O": 0.95, "0": 0.05}})).lines == LINES
 
 
+def test_a_clearly_printed_letter_in_a_date_stands_and_is_shown_to_an_auditor():
+    reading = decode(seen(LINES, {(1, 15): {"O": 0.999, "0": 0.001}}))
+    assert (reading.lines[1][15], reading.certain) == ("O", False)
+
+
 def test_a_doubt_in_a_name_is_not_certain_since_no_check_covers_it():
     reading = decode(seen(LINES, {(0, 10): {"M": 0.6, "H": 0.4}}))
     assert (reading.lines, reading.certain) == (LINES, False)

@@ -11,6 +11,7 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..networks import Floats, Indices, softmax
 from ..networks.vocabulary import GLYPHS
@@ -24,6 +25,8 @@ _UNKNOWN_COUNTRY = math.log(0.02)
 _LETTER_AFTER_NAME = math.log(0.003)
 _OPEN = math.log(1 / 60)
 """The check digits may only choose a text that is at least this likely, against the likeliest."""
+_CLEAR = math.log(25)
+"""Where a check depends on it, a character that the image favours this much stands, however unusual it is there."""
 _CONCEIVABLE = math.log(1 / 1000)
 """A failing check is an accusation. It is certain only if no text that passes is even this likely."""
 _OVERCONFIDENCE = 1.35
@@ -50,6 +53,15 @@ def _usual(layout: ZoneLayout) -> Floats:
 @cache
 def _country_codes() -> Indices:
     return np.array([[_CHARACTERS.index(character) for character in code] for code in sorted(PRINTED_COUNTRIES)])
+
+
+@cache
+def _checked(layout: ZoneLayout) -> NDArray[np.bool_]:
+    checked = np.zeros((layout.height, layout.width, 1), bool)
+    for check in layout.checks.values():
+        for span in (check.digit, *check.covers):
+            checked[span.line, span.start : span.stop] = True
+    return checked
 
 
 def _spell(choices: Indices) -> tuple[str, ...]:
@@ -121,16 +133,19 @@ def decode(likelihoods: Floats) -> Reading:
     """`likelihoods` holds logarithms, by line, column and GLYPHS, in the shape of one of the layouts."""
     hidden, likelihoods = np.exp(likelihoods[..., -1]), likelihoods[..., :-1]
     shaped = next(layout for layout in LAYOUTS.values() if (layout.height, layout.width) == likelihoods.shape[:2])
-    scores = _expectations(likelihoods, layout_of(_spell(likelihoods.argmax(2))) or shaped)
-    choices, shares = scores.argmax(2), softmax(scores)
+    layout = layout_of(_spell(likelihoods.argmax(2))) or shaped
+    expected = _expectations(likelihoods, layout)
+    ruled_out = _checked(layout) & (likelihoods < likelihoods.max(2, keepdims=True) - _CLEAR)
+    scores = np.where(ruled_out, -np.inf, expected)
+    choices, shares = scores.argmax(2), softmax(expected)
     if valid := _valid_texts(scores, choices):
         odds, choices = max(valid, key=lambda text: text[0])
         # One wrong guess in ten passes a check, so a choice among many doubts proves little.
         unrivalled = odds / sum(text[0] for text in valid) > _SURE
         clear = unrivalled and odds > 0.3 and (shares.max(2) < DOUBTFUL).sum() <= 3
     else:
-        clear = shares.max(2).min() > _SURE and not _valid_texts(scores, choices, _CONCEIVABLE)
-    confidences = _confidences(softmax(scores / _OVERCONFIDENCE), choices, valid) * np.where(
+        clear = shares.max(2).min() > _SURE and not _valid_texts(expected, expected.argmax(2), _CONCEIVABLE)
+    confidences = _confidences(softmax(expected / _OVERCONFIDENCE), choices, valid) * np.where(
         hidden > 0.5, 1 - hidden, 1
     )
     return Reading(_spell(choices), bool(clear and confidences.min() >= DOUBTFUL), confidences.clip(0, 1).round(3))
