@@ -56,7 +56,7 @@ def _synthetic(dies: int, impressions: int, forged: int) -> Counter[str]:
         die = any_die()
         date = set_date(die)[0]
         originals += [_dated(stamped(die, inked(die, date))) for _ in range(impressions)]
-    chance.arrays().shuffle(originals)  # type: ignore[arg-type]
+    chance.arrays().shuffle(originals)
     accused = [index.has_clone(sample, keep=True) for sample in originals]
     passports = [accused[start : start + _STAMPS_A_PASSPORT] for start in range(0, len(accused), _STAMPS_A_PASSPORT)]
     counts.update(true=len(accused), accused=sum(accused), compared=index.pages_compared)

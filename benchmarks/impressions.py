@@ -90,8 +90,8 @@ def pasted(sample: Sample, onto: Image) -> Sample:
     assert stamp.frame
     frame = stamp.frame._replace(width=1.06 * stamp.frame.width, height=1.06 * stamp.frame.height)
     box, reach = Box.around(frame.corners, sample.page), math.hypot(frame.width, frame.height) / 2
-    spot = _free_spot(page, reach)
-    matrix = placement((frame.x - box.left, frame.y - box.top), *spot, uniform(0.97, 1.03), angle)
+    x, y = _free_spot(page, reach)
+    matrix = placement((frame.x - box.left, frame.y - box.top), x, y, uniform(0.97, 1.03), angle)
     corners, cutting = np.subtract(frame.corners, box[:2]), sample.page[box.window]
     if chance(0.5):
         paste(page, cutting, matrix)
@@ -119,7 +119,7 @@ def scanned_again(sample: Sample) -> Sample:
     side = max(sample.page.shape)
     matrix = placement(middle(sample.page), side / 2, side / 2, 1, angle)
     matrix = matrix @ np.array([[1, 0, 0], [0, 1, 0], [gauss(0, 0.02 / side), gauss(0, 0.02 / side), 1]])
-    page = cv2.warpPerspective(sample.page, matrix, (side, side), flags=cv2.INTER_CUBIC, borderValue=(245,) * 3)
+    page: Array = cv2.warpPerspective(sample.page, matrix, (side, side), flags=cv2.INTER_CUBIC, borderValue=(245,) * 3)
     if chance(0.2):
         page = cv2.cvtColor(cv2.cvtColor(page, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
     page = jpeg(scan(page, arrays(), fineness=1 / scale), whole(60, 90))

@@ -30,7 +30,7 @@ from stampwise.inspection import inspect_files
 from training.labelled import Label, LabelledPage, labelled_pages
 
 from ..pairing import pair
-from ..speed import print_row
+from ..tables import table
 
 Array: TypeAlias = NDArray[Any]
 
@@ -269,8 +269,7 @@ def main(training: Path, test: Path) -> None:
         "Micenková": (partial(paper_boxes, svm), partial(paper_ink, svm)),
         "stampwise": (partial(product_boxes), partial(product_ink)),
     }
-    print_row("Method", *FIGURES, "CPU ms a page")
-    print_row(*["---"] * (len(FIGURES) + 2))
+    rows = []
     for name, (find_boxes, find_ink) in methods.items():
         score, seconds = Score(), []
         for page in labelled_pages(test):
@@ -280,7 +279,8 @@ def main(training: Path, test: Path) -> None:
             score.count_boxes(page.stamps, boxes)
             if page.mask:
                 score.count_ink(read_mask(page.mask), find_ink(page.image))
-        print_row(name, *map(score.cell, FIGURES), f"{1000 * np.mean(seconds):.0f}")
+        rows.append([name, *map(score.cell, FIGURES), f"{1000 * np.mean(seconds):.0f}"])
+    click.echo(table(["Method", *FIGURES, "CPU ms a page"], rows))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from training.labelled import labelled_pages
 from training.synth import chance, foreign, ink, paper, schengen, sheet, wear
 from training.synth.chance import Array
 
-from ..speed import print_row
+from ..tables import table
 
 CATEGORIES = ("entry", "exit", "foreign")
 FRAME = 340, 270
@@ -184,19 +184,21 @@ def product_category(image: Image) -> str | None:
     return max(stamps, key=lambda stamp: stamp.box.overlap(whole)).category if stamps else None
 
 
-def print_score(name: str, method: str, truths: Sequence[str], answers: Sequence[str | None]) -> None:
+def score_row(name: str, method: str, truths: Sequence[str], answers: Sequence[str | None]) -> list[str]:
     right = [truth for truth, answer in zip(truths, answers, strict=True) if truth == answer]
     counts = (f"{right.count(category)}/{truths.count(category)}" for category in CATEGORIES)
-    print_row(name, method, f"{len(right) / len(truths):.1%}", *counts)
+    return [name, method, f"{len(right) / len(truths):.1%}", *counts]
 
 
-def print_control(stamps: Sequence[CutOut]) -> None:
+def control_row(stamps: Sequence[CutOut]) -> list[str]:
     """The paper's own test: copies of a few stamps, split 70 to 30 at random, so that each stamp is on both sides."""
     rows, categories = with_copies(stamps, 39)
     order = np.random.default_rng(0).permutation(len(rows))
     rows, categories, split = rows[order], [categories[i] for i in order], len(rows) * 7 // 10
     answers = Classifier(rows[:split], categories[:split]).classify(rows[split:])
-    print_score(f"Altered copies of {len(stamps)} synthetic training stamps", "Zaaboub", categories[split:], answers)
+    return score_row(
+        f"Altered copies of {len(stamps)} synthetic training stamps", "Zaaboub", categories[split:], answers
+    )
 
 
 @click.command()
@@ -211,13 +213,13 @@ def main(folders: tuple[Path, ...], train: int, test: int) -> None:
     sets["Synthetic, held out"] = synthetic_cut_outs("zaaboub test", test)
     training = synthetic_cut_outs("zaaboub training", train)
     classifier = Classifier(*with_copies(training, 1))
-    print_row("Cut-out stamps", "Method", "Right", *map(str.title, CATEGORIES))
-    print_row(*["---"] * 6)
+    scores = []
     for name, stamps in sets.items():
         rows, truths = with_copies(stamps, 0)
-        print_score(name, "Zaaboub", truths, classifier.classify(rows))
-        print_score(name, "stampwise", truths, [product_category(stamp.image) for stamp in stamps])
-    print_control(training[:30])
+        scores.append(score_row(name, "Zaaboub", truths, classifier.classify(rows)))
+        scores.append(score_row(name, "stampwise", truths, [product_category(stamp.image) for stamp in stamps]))
+    scores.append(control_row(training[:30]))
+    click.echo(table(["Cut-out stamps", "Method", "Right", *map(str.title, CATEGORIES)], scores))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import cv2
 import numpy as np
@@ -60,9 +60,8 @@ class View:
 
     def pixels_of(self, points: Floats) -> NDArray[np.int32]:
         """Where points of the page lie in it."""
-        return np.round(cv2.perspectiveTransform(points[None].astype(float), np.linalg.inv(self.to_page))[0]).astype(
-            "i4"
-        )
+        within = cv2.perspectiveTransform(points[None].astype(float), np.linalg.inv(self.to_page))[0]
+        return np.asarray(within.round(), np.int32)
 
 
 def frame_of(stamp: Stamp) -> Frame:
@@ -92,7 +91,7 @@ def to_bytes(ink: Floats) -> Image:
     return np.asarray(cv2.convertScaleAbs(ink, alpha=INK_LEVEL))
 
 
-def warped(plane: Floats, matrix: Floats, shape: tuple[int, ...]) -> Floats:
+def warped(plane: Floats | Image, matrix: Floats, shape: tuple[int, ...]) -> Floats:
     """`matrix` leads from the result's pixels to those of `plane`."""
     return np.asarray(cv2.warpPerspective(plane, matrix, shape[1::-1], flags=_INVERSE, borderMode=cv2.BORDER_REPLICATE))
 
@@ -104,9 +103,10 @@ def align(fixed: Floats, moving: Floats, trusted: Image | None = None) -> Floats
     """
     mask = np.ones(fixed.shape, np.uint8) if trusted is None else trusted
     shrinking = min(1, _ROUGH_LENGTH / np.sqrt(fixed.size))
+    planes: tuple[NDArray[Any], ...] = fixed, moving, mask
     small_fixed, small_moving, small_mask = (
-        cv2.resize(each, None, fx=shrinking, fy=shrinking, interpolation=cv2.INTER_AREA)
-        for each in (fixed, moving, mask)
+        np.asarray(cv2.resize(each, None, fx=shrinking, fy=shrinking, interpolation=cv2.INTER_AREA), each.dtype)
+        for each in planes
     )
     shrink = np.array([[shrinking, 0, (shrinking - 1) / 2], [0, shrinking, (shrinking - 1) / 2], [0, 0, 1]])
     best, rough = 0.0, None

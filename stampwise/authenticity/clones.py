@@ -80,7 +80,7 @@ def _by_cell(values: Floats, weights: Floats) -> Floats:
 
 def _flaws_by_cell(one: Floats, other: Floats, solid: Floats) -> Floats:
     slopes = [(cv2.Sobel(plane, -1, 1, 0), cv2.Sobel(plane, -1, 0, 1)) for plane in (one, other)]
-    x, y = np.add(*slopes)
+    x, y = np.sum(slopes, axis=0)
     xx, xy, yy = (blurred(product, 2) for product in (x * x, x * y, y * y))
     across = np.arctan2(2 * xy, xx - yy) / 2
     straight = solid * (np.hypot(xx - yy, 2 * xy) / (xx + yy + 1e-9)) ** 4

@@ -67,13 +67,9 @@ def _surroundings(ink: Floats, blobs: Sequence[cv2.KeyPoint]) -> Floats:
     xs, ys, octave = places.real.copy(), places.imag.copy(), np.log2(0.55 * size).clip(0, 2)
     levels = [blurred(ink, 2**level) for level in range(3)]
     bands = [level - cv2.blur(level, (8 * 2**index + 1,) * 2) for index, level in enumerate(levels)]
-    return np.sum(
-        [
-            cv2.remap(band, xs, ys, cv2.INTER_LINEAR) * (1 - abs(octave - index)).clip(0)
-            for index, band in enumerate(bands)
-        ],
-        axis=0,
-    )
+    shares = ((1 - abs(octave - index)).clip(0) for index in range(len(bands)))
+    samples = (cv2.remap(band, xs, ys, cv2.INTER_LINEAR) for band in bands)
+    return np.asarray(sum(sample * share for sample, share in zip(samples, shares, strict=True)))
 
 
 def keys_of(fingerprint: bytes, day: datetime.date | None) -> set[int]:

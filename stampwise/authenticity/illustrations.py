@@ -53,7 +53,7 @@ def numbered(page: Image, stamp: Stamp, parts: Sequence[Part]) -> Image:
 
 def reference_picture(reference: Reference) -> Image:
     """Grey where it varies."""
-    return _printed((1.0 - reference.fixed, _GREY), (reference.ink, (0, 0, 0)))
+    return _printed((1 - reference.fixed.astype(np.float32), _GREY), (reference.ink, (0, 0, 0)))
 
 
 def differences(reference: Reference, fit: Fit) -> Image:
@@ -62,10 +62,15 @@ def differences(reference: Reference, fit: Fit) -> Image:
     for (top, left, _), displacement in fit.displacements.items():
         if fit.comparison.wrong_shape and displacement > 2 * SHAPE_TOLERANCE:
             astray[top : top + PATCH, left : left + PATCH] = 0.6
-    middle = astray.shape[1] / 2, astray.shape[0] / 2
+    middle = fit.ink.shape[1] / 2, fit.ink.shape[0] / 2
     growth = cv2.getRotationMatrix2D(middle, 0, 1 + (fit.comparison.size or 0) * fit.comparison.wrong_size)
-    ink = np.asarray(cv2.warpAffine(fit.ink, growth, astray.shape[::-1])) * (0.25 + 0.75 * reference.fixed)
-    return _printed((1.0 - reference.fixed, _GREY), (blurred(astray, 2), _YELLOW), (reference.ink, _BLUE), (ink, _RED))
+    ink = np.asarray(cv2.warpAffine(fit.ink, growth, astray.shape[::-1]), np.float32) * (0.25 + 0.75 * reference.fixed)
+    return _printed(
+        (1 - reference.fixed.astype(np.float32), _GREY),
+        (blurred(astray, 2), _YELLOW),
+        (reference.ink, _BLUE),
+        (ink, _RED),
+    )
 
 
 def twins(overlay: Overlay) -> Image:

@@ -125,8 +125,8 @@ def _by_patches(known: Floats, seen: Floats, patches: list[Patch]) -> Floats | N
     """The homography on which most patches agree."""
     middles = np.array(patches, np.float32)[:, 1::-1] + PATCH / 2
     best = [cv2.minMaxLoc(fits)[3] for fits in _fits(blurred(known, 1), blurred(seen, 1), patches)]
-    step: Floats | None = cv2.findHomography(middles, middles + best - _REACH, cv2.RANSAC, 1.5)[0]
-    return step
+    step, _ = cv2.findHomography(middles, middles + best - _REACH, cv2.RANSAC, 1.5)
+    return None if step is None else np.asarray(step, float)
 
 
 def _fits(known: Floats, seen: Floats, patches: list[Patch]) -> Iterator[Floats]:
@@ -148,7 +148,7 @@ def _displacements(known: Floats, seen: Floats, patches: list[Patch]) -> dict[Pa
 
 def _likeness(known: Floats, seen: Floats, patches: list[Patch]) -> float:
     """Any line of text fits any other somewhere. So only upright strokes count, and neighbours must shift together."""
-    known, seen = (np.asarray(cv2.Sobel(blurred(ink, 1.5), -1, 1, 0)) for ink in (known, seen))
+    known, seen = (np.asarray(cv2.Sobel(blurred(ink, 1.5), -1, 1, 0), np.float32) for ink in (known, seen))
     fits = np.array([cv2.dilate(each, np.ones((5, 5), np.uint8)).ravel() for each in _fits(known, seen, patches)])
     corners = np.array(patches)[:, :2]
     neighbours = abs(corners[:, None] - corners).max(2) < PATCH
@@ -161,7 +161,7 @@ def _size(ink: Floats, to_page: Floats, fineness: float) -> tuple[float, float]:
     `fineness` is how many pixels of the reference's `ink` span one of the page.
     """
     middle, (width, height), angle = cv2.minAreaRect(cv2.findNonZero((ink > 0.5).astype(np.uint8)))
-    frame, excesses = Frame(*middle, width, height, np.radians(angle)), []
+    frame, excesses = Frame(middle[0], middle[1], width, height, np.radians(angle)), []
     for length, (x, y) in ((width, (0.5, 0)), (height, (0, 0.5))):
         if length > 0.6 * max(width, height):  # a short side grows with the thickness of the strokes
             seen = math.dist(

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Integer, delete, func, insert, select, true
+from sqlalchemy import ColumnElement, Integer, cast, delete, func, insert, select, true
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session, aliased
 
@@ -73,7 +73,7 @@ def index_stamps(session: Session, scans: Scans, case_id: int, booklets: Sequenc
 
 def look_up(session: Session, keys: Collection[int]) -> tuple[list[int], list[Indexed]]:
     """The keys that have room for another stamp, and the stamps that have most of them all."""
-    key = func.unnest(func.cast(list(keys), ARRAY(Integer))).table_valued("key").render_derived()
+    key = func.unnest(cast(list(keys), ARRAY(Integer))).table_valued("key").render_derived()
     holders = select(Fingerprint.id).where(Fingerprint.keys.contains(func.array_fill(key.c.key, [1]))).lateral()
     pairs = session.connection().execute(select(key.c.key, holders.c.id).join_from(key, holders, true())).all()
     crowds, best = Counter(key for key, _ in pairs), likeliest(pairs)
