@@ -201,4 +201,6 @@ def test_the_old_french_card():
 
 @pytest.mark.parametrize("lines", [[], ["Q" * 44] * 2])
 def test_an_unreadable_zone_has_no_fields(lines):
-    assert Zone.from_lines(lines, box=BOX, certain=True) == Zone(box=BOX, lines=(), valid=False, certain=False)
+    zone = Zone.from_lines(lines, box=BOX, certain=True)
+    assert zone == Zone(box=BOX, lines=(), valid=False, certain=False, reason=zone.reason)
+    assert "known layout" in zone.reason

@@ -4,7 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stampwise.geometry import Box
 from stampwise.networks.vocabulary import DATE_ALPHABET
+from stampwise.readings import Stamp
+from stampwise.stamps.company import dated
+from stampwise.stamps.dates import DateReading
 from stampwise.stamps.datetext import parse_date
 from stampwise.stamps.months import MONTH_NAMES
 
@@ -69,3 +73,21 @@ def test_eight_digits_are_a_date_and_a_code_only_on_a_coded_stamp():
 def test_a_security_code_is_parted_from_its_date():
     assert parse_date("20 05 06 23", TODAY) == (date(2006, 5, 20), "23", False)
     assert parse_date("2 05 2006", TODAY) == (date(2006, 5, 2), None, True)
+
+
+@pytest.mark.parametrize(
+    ("shares", "neighbour", "year"),
+    [
+        ({2010: 0.33, 2018: 0.66}, 2010, 2010),
+        ({2010: 0.33, 2018: 0.66}, 2018, 2018),
+        ({2010: 0.33, 2018: 0.66}, None, None),
+        ({2018: 0.92}, 2004, None),
+        ({2018: 0.92}, None, 2018),
+        ({2018: 0.99}, 2004, 2018),
+    ],
+)
+def test_a_pages_sure_dates_weigh_in_on_its_doubtful_ones(shares, neighbour, year):
+    box = Box(0, 0, 1, 1)
+    reading = DateReading({date(each, 3, 17): share for each, share in shares.items()})
+    _, stamp = dated([(Stamp(box, date=neighbour and date(neighbour, 4, 17)), None), (Stamp(box), reading)])
+    assert stamp.date == (year and date(year, 3, 17))

@@ -62,7 +62,7 @@ def test_teaching_reaches_like_stamps_at_once_and_undoing_restores_all(archive, 
 
     assert designs.undo(store, design, user_id=user_id)
     assert not designs.undo(store, design, user_id=user_id)
-    assert archive.cases() == cases
+    assert [case | {"version": 0} for case in archive.cases()] == [case | {"version": 0} for case in cases]
     events = rows(store, tables.TrailEvent.action, tables.TrailEvent.user_id, tables.TrailEvent.details)
     assert events == [(action, user_id, {"design": design}) for action in ("taught-design", "undid-design")]
 

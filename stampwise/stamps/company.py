@@ -10,6 +10,8 @@ from ..readings import Stamp
 from .dates import DateReading
 
 _SURE = 0.9
+_BEYOND_DOUBT = 0.95
+"""Such a date stands whatever its neighbours say, and has a say in theirs."""
 _YEARS_APART = 1.5
 """The usual distance between two dates on one page."""
 _YEARS_IN_ALL = 25
@@ -33,7 +35,7 @@ def _in_company(reading: DateReading, company: Sequence[datetime.date]) -> DateR
 
 def dated(stamps: Sequence[tuple[Stamp, DateReading | None]]) -> list[Stamp]:
     """A page's stamps, each with the date of its reading if that is sure."""
-    sure = [reading.date if reading and reading.confidence >= _SURE else stamp.date for stamp, reading in stamps]
+    sure = [reading.date if reading and reading.confidence >= _BEYOND_DOUBT else stamp.date for stamp, reading in stamps]
     found = []
     for (stamp, reading), day in zip(stamps, sure, strict=True):
         if reading and not day:

@@ -21,7 +21,7 @@ class Task(ABC):
     rate: ClassVar[float] = 0.012
     outputs: ClassVar[tuple[str, ...]] = ("scores",)
     eight_bits: ClassVar[bool] = False
-    """Whether it is shipped quantised. The MobileNets lose accuracy that way."""
+    """Whether it is shipped quantised. The networks for pages, stamps and words lose accuracy that way."""
 
     def __init__(self, documents: Path | None = None) -> None:
         self.documents = documents

@@ -35,7 +35,7 @@ def encoded(symbols: list[str]) -> Array:
 class LineTask(Task):
     """Reads a line with connectionist temporal classification (CTC)."""
 
-    batch, reuse, eight_bits = 64, 3, True
+    batch, reuse = 64, 3
     symbols: int
 
     def network(self) -> nn.Module:
