@@ -23,6 +23,7 @@ from sqlalchemy import func, select
 from stampwise.cli.servers import private_servers
 from stampwise.settings import PREFIX, Settings
 from stampwise.store import Store, connect, migrate, tables, users
+from stampwise.store.blobs import FolderBlobs
 
 from .invented_cases import NATIONALITIES
 from .itineraries import MEMBERS, OTHERS
@@ -177,12 +178,21 @@ def export_cost(arguments: list[str], environment: dict[str, str]) -> list[str]:
     return [f"{time.perf_counter() - start:.1f}", f"{peak / 10**6:.0f}"]
 
 
+def _leave_one_blob(store: Store) -> None:
+    """With none at all, the product takes the storage for unmounted and refuses corrections."""
+    with store.snapshot() as session:
+        path = FolderBlobs(store.settings.blobs).path(session.scalars(select(func.min(tables.File.digest))).one())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+
+
 def prepare(store: Store, cases: int) -> int:
     """Fill the database unless that was done before, and return how many cases it has."""
     migrate(store)
     start = time.perf_counter()
     if (token := users.issue_setup_token(store)) and (user := users.create_administrator(store, token, NAME, PASSWORD)):
         fill(store, cases, user_id=user.id)
+    _leave_one_blob(store)
     stamps = select(func.sum(func.jsonb_array_length(tables.Reading.value)))
     with store.snapshot() as session:
         cases, pages = (session.scalars(select(func.count(each.id))).one() for each in (tables.Case, tables.Page))

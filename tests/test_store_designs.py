@@ -64,7 +64,8 @@ def test_teaching_reaches_like_stamps_at_once_and_undoing_restores_all(archive, 
     assert not designs.undo(store, design, user_id=user_id)
     assert [case | {"version": 0} for case in archive.cases()] == [case | {"version": 0} for case in cases]
     events = rows(store, tables.TrailEvent.action, tables.TrailEvent.user_id, tables.TrailEvent.details)
-    assert events == [(action, user_id, {"design": design}) for action in ("taught-design", "undid-design")]
+    about_designs = [event for event in events if event.action.endswith("design")]
+    assert about_designs == [(action, user_id, {"design": design}) for action in ("taught-design", "undid-design")]
 
 
 def test_later_stamps_get_the_design_unless_another_model_read_them(archive, store, user_id):

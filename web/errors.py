@@ -58,6 +58,12 @@ def database_away(error: OperationalError) -> ResponseReturnValue:
     return explain(ServiceUnavailable("The database does not answer. Try again in a moment."))
 
 
+@blueprint.app_errorhandler(OSError)
+def storage_away(error: OSError) -> ResponseReturnValue:
+    current_app.logger.error("%s failed: %s", request.endpoint, without_message(error))
+    return explain(ServiceUnavailable("The stored files cannot be reached. Run stampwise doctor on the server."))
+
+
 @blueprint.app_errorhandler(Exception)
 def unexpected(error: Exception) -> ResponseReturnValue:
     """Flask itself would log the message and the address, which can hold a holder's data and a one-time link."""
