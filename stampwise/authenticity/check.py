@@ -1,6 +1,7 @@
 """Weighs a stamp's measures: a logistic regression, so that each measure's part in a verdict can be told."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,8 +15,7 @@ from ..readings import Authenticity
 from .measures import Measures
 
 _SIGNS = {
-    "texture": ("the texture of wet ink", "a printer's texture"),
-    "least_texture": ("parts that no printer would make", "a printer's texture in every part"),
+    **dict.fromkeys(("texture", "least_texture"), ("the texture of wet ink", "a printer's texture")),
     "hue_spread": ("one even hue", "a hue that is mixed from other colours"),
     "unevenness": ("smooth strokes", "grainy strokes"),
     "sharpness": ("soft edges", "hard edges"),
@@ -67,10 +67,9 @@ class InkCheck:
         """The measures that speak most for the likelier side, in plain words."""
         side = 1 if self.log_odds(measures) > 0 else -1
         parts = zip(Measures._fields, np.subtract(measures, self.means), self.weights, strict=True)
-        pulls = {
-            _SIGNS[name][int(distance > 0)]: side * weight * distance
-            for name, distance, weight in parts
-            if name in _SIGNS and weight > 0
-        }
+        pulls: defaultdict[str, float] = defaultdict(float)
+        for name, distance, weight in parts:
+            if name in _SIGNS and weight > 0:
+                pulls[_SIGNS[name][int(distance > 0)]] += side * weight * distance
         strongest = sorted(pulls, key=pulls.__getitem__, reverse=True)[:_MOST_SIGNS]
         return [sign for sign in strongest if pulls[sign] > _TELLING]

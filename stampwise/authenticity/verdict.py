@@ -17,7 +17,8 @@ _LEAST_DPI = 150
 """As the stamps' lengths give it. Designs differ in size, so this lets nearly all scans of 200 dpi through."""
 _LEAST_COLOUR = 0.5
 _JPEG_BLOCK = 8
-_MOST_BLOCKINESS = 1.9
+_MOST_BLOCKINESS = 1.75
+"""Reached at a JPEG quality of about 25."""
 
 
 def apparent_dpi(stamps: Sequence[Stamp]) -> float:
@@ -64,7 +65,7 @@ def _judged(stamp: Stamp, measures: Measures, page: Sequence[Measures], check: I
     if verdict == "undetermined":
         return replace(stamp, authenticity_reason="Its texture lies between wet ink and print.")
     listed = " and ".join(filter(None, (", ".join(signs[:-1]), *signs[-1:])))
-    return replace(stamp, authenticity=verdict, authenticity_reason=f"It shows {listed}.")
+    return replace(stamp, authenticity=verdict, authenticity_reason=f"It shows {listed or 'many slight signs'}.")
 
 
 def verify(image: Image, stamps: Sequence[Stamp], check: InkCheck) -> tuple[Stamp, ...]:

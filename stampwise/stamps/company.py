@@ -35,7 +35,9 @@ def _in_company(reading: DateReading, company: Sequence[datetime.date]) -> DateR
 
 def dated(stamps: Sequence[tuple[Stamp, DateReading | None]]) -> list[Stamp]:
     """A page's stamps, each with the date of its reading if that is sure."""
-    sure = [reading.date if reading and reading.confidence >= _BEYOND_DOUBT else stamp.date for stamp, reading in stamps]
+    sure = [
+        reading.date if reading and reading.confidence >= _BEYOND_DOUBT else stamp.date for stamp, reading in stamps
+    ]
     found = []
     for (stamp, reading), day in zip(stamps, sure, strict=True):
         if reading and not day:

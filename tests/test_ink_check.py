@@ -1,8 +1,9 @@
-"""Fitting the ink check to a site's scanner."""
+"""The ink check, and fitting it to a site's scanner."""
 
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import msgspec
 import numpy as np
 import pytest
@@ -78,6 +79,21 @@ def test_a_colour_photocopy_of_a_page_accuses_none_of_its_stamps(spread):
     assert {(stamp.authenticity, stamp.photocopied) for stamp in verify(photocopy, unjudged, SHIPPED)} == {
         ("undetermined", True)
     }
+
+
+def test_a_hard_compressed_image_says_so(spread):
+    image, stamps = spread
+    blocky = decode_page(cv2.imencode(".jpg", image[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 8])[1].tobytes())
+    assert all("compressed" in stamp.authenticity_reason for stamp in verify(blocky, stamps, SHIPPED))
+
+
+def test_a_doubtful_stamp_is_a_copy_only_if_it_stands_out_from_its_page():
+    doubtful, clean, grainy = (examples(ink=odds, copy=99, count=5)[::2] for odds in (1.8, -5, 1))
+    measures = doubtful[0].measures
+    assert 1 < SHIPPED.log_odds(measures) < SHIPPED.surely_copy
+    assert SHIPPED.verdict(measures, [each.measures for each in clean]) == "copy"
+    assert SHIPPED.verdict(measures, [each.measures for each in grainy]) == "undetermined"
+    assert SHIPPED.verdict(measures) == "undetermined"
 
 
 def test_a_site_keeps_its_check_until_it_is_reset(store):
