@@ -17,7 +17,7 @@ _LEAST_DPI = 150
 """As the stamps' lengths give it. Designs differ in size, so this lets nearly all scans of 200 dpi through."""
 _LEAST_COLOUR = 0.5
 _JPEG_BLOCK = 8
-_MOST_BLOCKINESS = 1.75
+_MOST_BLOCKINESS = 1.65
 """Reached at a JPEG quality of about 25."""
 
 
