@@ -14,6 +14,7 @@ from stampwise.store import clones, tables, users
 from stampwise.store.blobs import FolderBlobs
 from stampwise.store.corrections import correct
 from stampwise.store.erasure import erase_case
+from stampwise.store.originals import check_blobs_are_there
 from stampwise.store.scans import Scans
 
 
@@ -122,3 +123,9 @@ def test_a_share_that_is_not_mounted_is_not_taken_for_a_lost_scan(passports, sto
         session.info["blobs"] = FolderBlobs(tmp_path / "empty")
         with pytest.raises(OSError, match="check the settings and the mounts"):
             Scans(session).image(2)
+
+
+def test_a_share_that_comes_back_at_that_moment_is_not_either(passports, store):
+    passports.send("anna", "ANNA", scan(1, impression(1)))
+    with store.snapshot() as session, pytest.raises(OSError, match="mounts"):
+        check_blobs_are_there(session, session.get(tables.Page, 2).digest)

@@ -72,5 +72,6 @@ def check_blobs_are_there(session: Session, missing: str) -> None:
     """Raises OSError if not one blob is lost but all: a share is not mounted, or the settings are wrong."""
     others = select(File.digest).where(File.digest != missing, File.size.is_not(None))
     witnesses = session.scalars(others.order_by(File.digest).limit(WITNESSES))
-    if not any(map(session.info["blobs"].exists, witnesses)):
+    exists = session.info["blobs"].exists
+    if not any(map(exists, witnesses)) or exists(missing):  # the share may have come back just now
         raise OSError("none of the stored files is among the blobs; check the settings and the mounts") from None
