@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
+import numpy as np
+
 from .. import networks
 from ..crops import cut
 from ..geometry import Frame, Image
@@ -56,18 +58,26 @@ class _Vote:
     texts: dict[str, float]
 
 
+def _without_black(crop: Image) -> Image:
+    """A Schengen date is mostly red, and what crosses it black, green or blue."""
+    redness = crop[..., 0].astype(np.float32) - crop[..., 1]
+    strength = ((redness - np.median(redness)) / (np.ptp(np.percentile(redness, (50, 98))) + 4)).clip(0, 1.2)
+    return np.asarray(235 - strength[..., None] * (30, 150, 140), np.uint8)
+
+
 class DateLine:
     def __init__(self, image: Image, frame: Frame, style: DateStyle = "dmy") -> None:
         self.frame, self._image, self._votes = frame, image, list[_Vote]()
         self.style: DateStyle = style
         self.read(frame)
 
-    def read(self, line: Frame, cuts: Iterable[_Cut] = _CLOSE_CUTS) -> None:
+    def read(self, line: Frame, cuts: Iterable[_Cut] = _CLOSE_CUTS, *, by_colour: bool = False) -> None:
         """`line` may be another idea of where it lies."""
         frames = [
             Frame(*line.point(x, y), line.width * wide, line.height * high, line.angle) for x, y, wide, high in cuts
         ]
         crops = [cut(self._image, frame, DATE_SIZE) for frame in frames]
+        crops = [_without_black(crop) for crop in crops] if by_colour else crops
         for reader in ("date", "word"):
             steps = networks.softmax(networks.run(reader, crops)[0][:, :, 0].transpose(0, 2, 1))
             self._votes += [_Vote(reader, *vote) for vote in zip(frames, map(likely_texts, steps), strict=True)]
@@ -76,6 +86,8 @@ class DateLine:
         """Read more cuts, and then ask the general reader, while the date is in doubt."""
         if self.has_digits and self.confidence < CLEAR:
             self.read(self.frame, _WIDE_CUTS)
+        if self.style == "coded" and self.confidence < CLEAR:
+            self.read(self.frame, (*_CLOSE_CUTS, *_WIDE_CUTS[:2]), by_colour=True)
         # The world's daters vary more than those of training, and our own readers can be sure and wrong about them.
         if HOPELESS < self.confidence < (CLEAR if self.style == "coded" else 1):
             frame = max(self._votes, key=lambda vote: (sum(p for _, p in self._dates(vote)), vote.frame.width)).frame
