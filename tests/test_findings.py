@@ -255,6 +255,20 @@ def test_only_a_certain_zone_can_fail_its_checks(mrz, expected):
     assert codes(HOLIDAY, mrz, extra=[page(mrz=mrz)]) == expected
 
 
+def test_the_second_zone_of_a_scan_counts_like_the_first():
+    assert codes(TOO_LONG, extra=[page(mrz=visa("VC", "210901"), other_zones=(visa("VD", "220601"),))]) == []
+    first, second = (altered(visa("VC", expiry)) for expiry in ("210901", "211001"))
+    assert codes(HOLIDAY, extra=[page(mrz=first, other_zones=(second,))]) == ["mrz-check-failed"] * 2
+
+
+def test_a_strangers_passport_on_the_same_scan_puts_the_pages_in_doubt():
+    stranger = zone(name="TESKERVANE<<OTTO", document_number="B1", birth_date="600101", nationality="FRA")
+    renewed = zone(document_number="B2")
+    assert codes(TOO_LONG, extra=[page(mrz=PASSPORT, other_zones=(renewed,))]) == ["overstay"]
+    found = codes(TOO_LONG, extra=[page(mrz=PASSPORT, other_zones=(stranger,))])
+    assert found == ["ownership-unsure", "possible-overstay"]
+
+
 def test_a_failed_check_names_the_field():
     [finding] = assess([booklet(mrz=altered(PASSPORT))]).findings
     assert "check digits for the document number and the zone as a whole are wrong" in finding.message

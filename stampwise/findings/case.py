@@ -8,7 +8,7 @@ from functools import cached_property
 from ..mrz import Zone
 from ..pages.booklets import data_zone
 from ..report import PageReport, Region
-from ..screening.holders import Document
+from ..screening.holders import Document, differences
 from ..travel import Crossing, Exemption, Trip, crossings_on, home_area, trips_of, unplaced
 from ..travel.permits import Exemptions, exemptions, nationality_of
 from .comparisons import Comparisons, documents_on
@@ -91,7 +91,12 @@ class Case:
 
     @cached_property
     def exemptions(self) -> Exemptions:
-        zones = [report.mrz for report in self.pages.values() if report.mrz]
+        zones = [
+            zone
+            for report in self.pages.values()
+            for zone in report.zones
+            if not differences(report.zones[0], zone)  # a companion's card may have lain on the same glass
+        ]
         # What visas and nationalities allow is known only for the Schengen area.
         return exemptions(() if self.home else zones, self.entered_exemptions)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..mrz import Zone
 from ..report import Region
+from ..wording import joined
 from .case import Case
 from .finding import Finding
 
@@ -18,10 +19,15 @@ _WORDS = {
 
 
 def mrz_check_failed(case: Case) -> Iterator[Finding]:
-    for region, zone in _zones(case):
-        if zone.certain and not zone.valid:
-            message = f"The {'visa' if zone.is_visa else 'data page'}'s MRZ is clearly printed, but {_faults(zone)}."
-            yield Finding.of("mrz-check-failed", message, [region], about=region.page)
+    """One finding for each data page and each visa, however often it was scanned."""
+    seen = set()
+    for page, report in case.pages.items():
+        for place, zone in enumerate(report.zones):
+            if zone.certain and not zone.valid and zone.lines not in seen:
+                seen.add(zone.lines)
+                document = "visa" if zone.is_visa else "data page"
+                message = f"The {document}'s MRZ is clearly printed, but {_faults(zone)}."
+                yield Finding.of("mrz-check-failed", message, [Region(page, zone.box)], about=(page, place))
 
 
 def mrz_differs_from_print(case: Case) -> Iterator[Finding]:
@@ -53,22 +59,9 @@ def unsure_data_page(case: Case) -> Iterator[Finding]:
             yield Finding.of("needs-reading", message, [region], about=f"mrz {region.page}")
 
 
-def _zones(case: Case) -> Iterator[tuple[Region, Zone]]:
-    """Each data page and each visa once, however often it was scanned."""
-    seen = set()
-    for page, report in case.pages.items():
-        if (zone := report.mrz) and (zone.lines, zone.certain) not in seen:
-            seen.add((zone.lines, zone.certain))
-            yield Region(page, zone.box), zone
-
-
 def _faults(zone: Zone) -> str:
     faults = [f"{_WORDS[name]} cannot exist" for name in zone.impossible_dates]
-    if zone.failed_checks:
-        *others, last = (_WORDS[name] for name in zone.failed_checks)
-        faults.append(
-            f"the check digits for {', '.join(others)} and {last} are wrong"
-            if others
-            else f"the check digit for {last} is wrong"
-        )
+    if failed := [_WORDS[name] for name in zone.failed_checks]:
+        digits, are = ("digits", "are") if len(failed) > 1 else ("digit", "is")
+        faults.append(f"the check {digits} for {joined(failed)} {are} wrong")
     return ", and ".join(faults)

@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from ..pages import split_booklets
 from ..report import PageReport, Region
+from ..screening.holders import differences
 from .case import Booklet, Case
 from .finding import Finding
 
@@ -66,9 +67,16 @@ def _stray_stamps(case: Case, booklet: Booklet) -> list[Region]:
 
 
 def _further_data_pages(booklet: Booklet) -> list[Region]:
-    """Newer models can find one that was missed when the booklet was formed."""
+    """Newer models can find one that was missed when the booklet was formed, and two can lie on one scan."""
     passports = {page: each.mrz for page, each in booklet.pages.items() if each.mrz and each.mrz.format == "TD3"}
-    return [Region(list(passports)[run.start]) for run in split_booklets(list(passports.values()))[1:]]
+    later = [Region(list(passports)[run.start]) for run in split_booklets(list(passports.values()))[1:]]
+    beside = [
+        Region(page, other.box)
+        for page, passport in passports.items()
+        for other in booklet.pages[page].other_zones
+        if other.format == "TD3" and differences(passport, other)
+    ]
+    return later + beside
 
 
 def _is_lost_page(report: PageReport) -> bool:

@@ -9,6 +9,7 @@ from ..mrz import Zone
 from ..report import Region
 from ..screening.entries import Listing, grounds
 from ..screening.holders import Document, differences, document_key, number_is_sure
+from ..wording import joined
 from .case import Booklet, Case
 from .finding import Counterpart, Finding
 from .intake import ownership_doubt
@@ -28,7 +29,7 @@ def visa_holder_differs(case: Case) -> Iterator[Finding]:
             if not differing or _is_child_of(passport, visa.zone, differing):
                 continue
             evidence = [Region(visa.page, visa.zone.box), booklet.data_page]
-            message = f"A visa and the data page differ in the {_joined(differing)}."
+            message = f"A visa and the data page differ in the {joined(differing)}."
             if booklet.shares_bundle and (ownership_doubt(case) or _precedes_data_page(visa, booklet)):
                 message += " The passport was scanned together with others, so the page may be someone else's."
                 yield Finding.of("ownership-unsure", message, evidence, about=f"visa {visa.page}")
@@ -40,7 +41,7 @@ def number_shared_by_holders(case: Case) -> Iterator[Finding]:
     for own, other in (*combinations(case.documents, 2), *product(case.documents, case.comparisons.same_number)):
         key = document_key(own.zone)
         if key and key == document_key(other.zone) and (differing := differences(own.zone, other.zone)):
-            message = f"{_whose(other)} has the same issuer and number, but differs in the {_joined(differing)}."
+            message = f"{_whose(other)} has the same issuer and number, but differs in the {joined(differing)}."
             about = f"{own.page} {other.page}"
             finding = Finding.of("number-shared-by-holders", message, [Region(own.page, own.zone.box)], about=about)
             yield _beside(finding, other, Region(other.page, other.zone.box))
@@ -55,7 +56,7 @@ def watchlist_match(case: Case) -> Iterator[Finding]:
         evidence = [Region(each.page, each.zone.box) for each, _ in sure or hits]
         if sure:
             agreed = max((agreed for _, agreed in sure), key=len)
-            message = f'An entry of the watchlist "{listing.watchlist}" has the same {_joined(agreed)}.'
+            message = f'An entry of the watchlist "{listing.watchlist}" has the same {joined(agreed)}.'
             finding = Finding.of("watchlist-match", message, evidence, about=_about(listing))
         else:
             message = f'The document number is unsure, and as read it is on the watchlist "{listing.watchlist}".'
@@ -71,7 +72,7 @@ def portrait_match(case: Case) -> Iterator[Finding]:
             yield replace(Finding.of("portrait-match", message, evidence, about=_about(other)), listing=other)
         # People change their surnames, and twins share all but their given names.
         elif (differing := differences(own.zone, other.zone)) not in ([], ["surname"], ["given names"]):
-            message = f"{_whose(other)} has a portrait like this one, but differs in the {_joined(differing)}."
+            message = f"{_whose(other)} has a portrait like this one, but differs in the {joined(differing)}."
             finding = Finding.of("portrait-match", message, evidence, about=sorted([own.page, other.page]))
             yield _beside(finding, other, Region(other.page, other.portrait))
 
@@ -122,8 +123,3 @@ def _whose(other: Document) -> str:
 
 def _about(listing: Listing) -> str:
     return f"{listing.watchlist} {listing.entry.identity}"
-
-
-def _joined(parts: Sequence[str]) -> str:
-    *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last
