@@ -18,7 +18,7 @@ from .readings import CONFIRMED, Category, Direction, Kind, Mode, Stamp
 from .report import NO_PAGE, PageReport
 from .travel import Crossing, Exemption, crossing_of
 from .travel.schengen import MEMBER_SINCE, is_member
-from .typed import YEARS
+from .typed import check_year
 
 SAME_PLACE = 0.5
 """The least overlap, as intersection over union, of two boxes around one thing."""
@@ -227,8 +227,8 @@ def _check_values(values: StampValues) -> None:
 
 
 def _check_day(day: datetime.date | None) -> None:
-    if day and day.year not in YEARS:
-        raise ValueError(f"The year must lie between {YEARS[0]} and {YEARS[-1]}.")
+    if day:
+        check_year(day.year)
 
 
 def _check_text(text: str) -> None:

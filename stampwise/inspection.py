@@ -21,6 +21,7 @@ from .pictures import Pictures
 from .readings import Stamp
 from .report import PageReport
 from .travel import seen_from
+from .typed import parse_home
 
 Only = Literal["mrz", "stamps"]
 
@@ -31,9 +32,9 @@ def inspect(
     """Read every page of a file, a folder, a file's bytes, or one RGB array.
 
     A file or page that cannot be read gives a report with an `error`. `only` leaves out the other readings. `home`
-    is the country whose stamps count as `entry` and `exit`, in place of the Schengen area.
+    is the name or code of the country whose stamps count as `entry` and `exit`, in place of the Schengen area.
     """
-    reader = _Reader(only, home)
+    reader = _Reader(only, None if home is None else parse_home(home))
     if isinstance(source, np.ndarray):
         return [reader.read_image(from_array(source), "<array>", 1)]
     if isinstance(source, bytes | bytearray | memoryview):
@@ -54,8 +55,8 @@ def inspect_files(
 ) -> Iterator[PageReport]:
     """As `inspect`, page by page in the order given, with `jobs` pages read at once.
 
-    With `masks`, that folder gets `<file stem>-<page>.png` for each page, white where stamp ink is. With `crops`,
-    that folder gets each stamp upright, and its own ink.
+    `home` is a country's code. With `masks`, that folder gets `<file stem>-<page>.png` for each page, white where
+    stamp ink is. With `crops`, that folder gets each stamp upright, and its own ink.
     """
     tasks = _Reader(only, home).tasks(chain.from_iterable(walk([path]) for path in paths), Pictures(masks, crops))
     return (task() for task in tasks) if jobs == 1 else _in_threads(tasks, jobs)

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from .logs import LogFormat
-from .mrz.countries import COUNTRIES
+from .typed import parse_home
 
 PREFIX = "STAMPWISE_"
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -135,12 +135,8 @@ class Settings(BaseSettings):
 
     @field_validator("home_country")
     @classmethod
-    def _check_country(cls, code: str | None) -> str | None:
-        if code is None or code.lower() == "schengen":
-            return None
-        if code.upper() not in COUNTRIES:
-            raise ValueError("must be a three-letter country code such as GBR, or unset for the Schengen area")
-        return code.upper()
+    def _parse_home(cls, name: str | None) -> str | None:
+        return name and parse_home(name)
 
     @field_validator("trusted_proxy")
     @classmethod

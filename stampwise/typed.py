@@ -25,6 +25,11 @@ _EVERYDAY_NAMES = {
 }
 
 
+def check_year(year: int) -> None:
+    if year not in YEARS:
+        raise ValueError(f"The year must lie between {YEARS[0]} and {YEARS[-1]}.")
+
+
 def parse_days(text: str) -> tuple[date, date]:
     """The first and last day of the day, month or year that `text` names. Raises ValueError.
 
@@ -32,8 +37,7 @@ def parse_days(text: str) -> tuple[date, date]:
     ['2020-02-01', '2020-02-29']
     """
     year, month, day = _date_parts(text.strip())
-    if year not in YEARS:
-        raise ValueError(f"The year must lie between {YEARS[0]} and {YEARS[-1]}.")
+    check_year(year)
     try:
         first = date(year, 1 if month is None else month, 1 if day is None else day)
     except ValueError:

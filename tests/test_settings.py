@@ -19,7 +19,7 @@ def load(monkeypatch, **variables):
         ("WORKERS", "many"),
         ("PORT", "70000"),
         ("LEASE_SECONDS", "-1"),
-        ("HOME_COUNTRY", "Britain"),
+        ("HOME_COUNTRY", "Germny"),
         ("HOME_COUNTRY", "ZZZ"),
         ("TRUSTED_HOSTS", " , "),
         ("DATABASE_URL", "mysql://me:hunter2@db/stampwise"),
@@ -46,7 +46,7 @@ def test_a_child_process_gets_the_same_settings(monkeypatch):
         home=Path("relative"),
         database_url="postgresql://me:hunter2@db/stampwise",
         broker_url="redis://queue",
-        home_country="gbr",
+        home_country="Britain",
         trusted_hosts="a.example, b.example",
         https=True,
     )

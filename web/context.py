@@ -4,11 +4,12 @@ from flask import current_app
 from werkzeug.routing import BaseConverter
 
 from stampwise.geometry import Box
+from stampwise.ids import LARGEST_ID
 from stampwise.store.database import Store
 
-LARGEST_ID = 2**63 - 1
 ID = f"int(max={LARGEST_ID})"
-"""The URL converter for a row's id. A greater number is no page, rather than an error in Postgres."""
+"""The URL converter for a row's id."""
+STAMP = f"/cases/<{ID}:case_id>/pages/<{ID}:page_id>/stamps/<box:box>"
 
 
 class BoxConverter(BaseConverter):

@@ -6,6 +6,7 @@ from wtforms import Form, IntegerField, RadioField, SelectChoice, SelectField, S
 from wtforms.validators import InputRequired, NumberRange, Optional, ValidationError
 
 from stampwise.corrections import ExemptPeriod, ProvedCrossing, StampValues
+from stampwise.ids import LARGEST_ID
 from stampwise.mrz import parse_mrz
 from stampwise.readings import Stamp
 
@@ -85,5 +86,5 @@ class ExemptionForm(Form):  # type: ignore[misc]
 
 class MoveForm(Form):  # type: ignore[misc]
     pages = SelectMultipleField(coerce=int, validate_choice=False)
-    target = IntegerField(validators=[Optional(), NumberRange(0, 2**63 - 1)])
+    target = IntegerField(validators=[Optional(), NumberRange(0, LARGEST_ID)])
     """0 stands for a new case."""

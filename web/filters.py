@@ -8,6 +8,7 @@ from wtforms import Form, IntegerField, SelectChoice, SelectField
 from wtforms.validators import NumberRange, Optional
 
 from stampwise.findings.finding import Gap, Suspicion
+from stampwise.ids import LARGEST_ID
 from stampwise.store.queue import Filters
 from stampwise.store.ranking import CaseState, Verdict
 
@@ -27,7 +28,7 @@ class FilterForm(Form):  # type: ignore[misc]
     state = SelectField(choices=["", *get_args(CaseState)], default="")
     verdict = SelectField("Decision", choices=[_ANY, *_VERDICTS], default="")
     finding = SelectField(choices=[_ANY, *_FINDINGS], default="")
-    batch_id = IntegerField("Batch", [Optional(), NumberRange(1, 2**63 - 1)])
+    batch_id = IntegerField("Batch", [Optional(), NumberRange(1, LARGEST_ID)])
     nationality = CountryField()
     visited = CountryField("Travelled to")
     added_from = PeriodField("Added from")

@@ -8,11 +8,12 @@ from flask.typing import ResponseReturnValue
 from wtforms import Form, IntegerField, SelectChoice, SelectField
 from wtforms.validators import NumberRange, Optional
 
+from stampwise.ids import LARGEST_ID
 from stampwise.store import trail
 from stampwise.store.accounts import list_accounts
 
 from .access import requires
-from .context import LARGEST_ID, current_store
+from .context import current_store
 from .fields import PeriodField
 
 EVENTS_PER_PAGE = 100

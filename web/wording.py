@@ -13,11 +13,13 @@ from stampwise.findings import SUSPICIONS
 from stampwise.mrz import Zone
 from stampwise.mrz.layouts import LAYOUTS
 from stampwise.readings import Stamp
+from stampwise.wording import counted
 
 from .sheets import anchor_of
 
 blueprint = Blueprint("wording", __name__)
 blueprint.add_app_template_filter(anchor_of, "anchor")
+blueprint.add_app_template_filter(counted)
 blueprint.add_app_template_filter(math.degrees)
 
 _KINDS = {"refused": "Refused entry", "annulled": "Annulled stamp", "other": "Visa or office stamp"}
@@ -26,11 +28,6 @@ _KINDS = {"refused": "Refused entry", "annulled": "Annulled stamp", "other": "Vi
 @blueprint.app_template_filter()
 def number(value: int) -> str:
     return f"{value:,}"
-
-
-@blueprint.app_template_filter()
-def counted(value: int, noun: str) -> str:
-    return f"{value:,} {noun}{'' if value == 1 else 's'}"
 
 
 @blueprint.app_template_filter()

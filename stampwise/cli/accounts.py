@@ -5,7 +5,7 @@ import click
 from ..store import accounts
 from .settings import load_settings
 from .site import open_site
-from .terminal import say
+from .terminal import command, say
 
 
 def print_accounts() -> None:
@@ -19,7 +19,7 @@ def reset_account(name: str) -> None:
     with open_site(settings, needs_broker=False) as site:
         user = accounts.find_user(site.store, name) if name.isprintable() else None
         if user is None:
-            raise click.BadParameter("there is no such account. See stampwise account list.", param_hint="NAME")
+            raise click.BadParameter(f"there is no such account. See {command()} account list.", param_hint="NAME")
         token = accounts.reset_password(site.store, user.id, by=None)
-    say("The old password, the sessions and the API tokens have ended. With stampwise serve running, open this link:")
+    say(f"The old password, the sessions and the API tokens have ended. With {command()} serve running, open:")
     click.echo(f"{settings.dashboard_address(settings.port)}/welcome/{token}")

@@ -6,6 +6,8 @@ import textwrap
 
 import click
 
+from ..wording import counted as counted
+
 
 def visible(text: str) -> str:
     """Text from outside, such as a file's name, with escapes for the characters that a terminal would obey."""
@@ -26,10 +28,6 @@ def command() -> str:
 
 def page_name(file: str, page: int | None) -> str:
     return visible(file) + (f", page {page}" if page else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def say(message: str) -> None:

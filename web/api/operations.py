@@ -10,12 +10,12 @@ from typing import Any, Literal, get_type_hints
 import msgspec
 from flask import Blueprint, Response, abort, request
 
+from stampwise.ids import LARGEST_ID
 from stampwise.store.users import Role
 
 from ..access import View, requires
 
 LARGEST_BODY = 2**16
-LARGEST_ID = 2**63 - 1
 PATH_PARAMETER = re.compile(r"\{(\w+)\}")
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")

@@ -7,6 +7,7 @@ from typing import Annotated, Any, get_type_hints
 from msgspec import UNSET, Meta, Struct, UnsetType, defstruct
 
 from stampwise.findings.finding import Gap, Suspicion
+from stampwise.ids import LARGEST_ID
 from stampwise.mrz import Zone
 from stampwise.readings import Stamp
 from stampwise.report import PageReport
@@ -15,9 +16,9 @@ from stampwise.store.history import StoredDecision
 from stampwise.store.queue import Filters
 from stampwise.store.ranking import CaseState, Verdict
 from stampwise.travel import Exemption
-from stampwise.typed import YEARS
+from stampwise.typed import check_year
 
-from .operations import LARGEST_ID, Input
+from .operations import Input
 
 Id = Annotated[int, Meta(ge=1, le=LARGEST_ID, examples=[1])]
 Limit = Annotated[int, Meta(ge=1, le=200, description="The most items in one answer.")]
@@ -38,8 +39,9 @@ class CaseFilters(Input):
     added_to: datetime.date | UnsetType = UNSET
 
     def __post_init__(self) -> None:
-        if any(day and day.year not in YEARS for day in (self.added_from, self.added_to)):
-            raise ValueError(f"The year must lie between {YEARS[0]} and {YEARS[-1]}.")
+        for day in (self.added_from, self.added_to):
+            if day:
+                check_year(day.year)
 
     def as_filters(self) -> Filters:
         given: dict[str, Any] = {name: getattr(self, name) or None for name in CaseFilters.__struct_fields__}
