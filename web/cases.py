@@ -1,14 +1,12 @@
-"""The queue, a case, and its scans."""
+"""The queue, and the cases that it leads to."""
 
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, session, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from stampwise.geometry import Box
 from stampwise.store.batches import batch_names
 from stampwise.store.cases import StoredCase, load_case
 from stampwise.store.claims import claim, claim_next
-from stampwise.store.images import page_jpeg, stamp_jpeg
-from stampwise.store.queue import QueuePage, case_queue, count_cases, search_cases
+from stampwise.store.queue import QueuePage, case_queue, count_cases
 
 from .access import actor, record, requires
 from .context import ID, current_store
@@ -17,7 +15,6 @@ from .sheets import portrait_of, sheets_of
 from .timeline import timeline_of
 
 CASES_PER_PAGE = 50
-LONGEST_SIDE = {"screen": 1600, "full": 16_384}
 NO_CASE = "There is no such case. It may have been erased, or have joined another case of the same holder."
 
 blueprint = Blueprint("cases", __name__)
@@ -39,14 +36,6 @@ def queue() -> ResponseReturnValue:
             abort(400, "The address names no page of the queue.")
     batches = batch_names(store, including=form.batch_id.data)
     return render_template("queue.html", form=form, page=page, counts=counts, batches=batches, after=after)
-
-
-@blueprint.post("/search")
-@requires("auditor")
-def search() -> ResponseReturnValue:
-    """Not a GET, since addresses stay in browsers' histories and proxies' logs."""
-    found = search_cases(current_store(), request.form.get("q", ""), limit=CASES_PER_PAGE)
-    return render_template("found.html", cases=found, more=len(found) == CASES_PER_PAGE)
 
 
 @blueprint.post("/next")
@@ -90,17 +79,3 @@ def show(case_id: int) -> ResponseReturnValue:
 
 def existing_case(case_id: int) -> StoredCase:
     return load_case(current_store(), case_id) or abort(404, NO_CASE)
-
-
-@blueprint.get(f"/pages/<{ID}:page_id>/<any(screen, full):size>.jpg")
-@requires("auditor")
-def image(page_id: int, size: str) -> ResponseReturnValue:
-    jpeg = page_jpeg(current_store(), page_id, longest_side=LONGEST_SIDE[size])
-    return Response(jpeg or abort(404, "There is no such scan, or its file cannot be read."), mimetype="image/jpeg")
-
-
-@blueprint.get(f"/pages/<{ID}:page_id>/stamps/<box:box>.jpg")
-@requires("auditor")
-def stamp(page_id: int, box: Box) -> ResponseReturnValue:
-    jpeg = stamp_jpeg(current_store(), page_id, box)
-    return Response(jpeg or abort(404, "There is no such stamp, or its file cannot be read."), mimetype="image/jpeg")

@@ -19,11 +19,10 @@ from stampwise.store.preview import CASES_PREVIEWED, is_a_sample, preview
 from stampwise.typed import parse_country
 
 from .access import actor, requires
-from .context import ID, current_store
+from .context import ID, STAMP, current_store
 from .sheets import anchor_of
 
 DIRECTIONS: dict[str, Direction | None] = {"entry": "entry", "exit": "exit", "either": None}
-TEACHING = f"/cases/<{ID}:case_id>/pages/<{ID}:page_id>/stamps/<box:box>/teach"
 
 blueprint = Blueprint("designs", __name__)
 
@@ -63,7 +62,7 @@ def index() -> ResponseReturnValue:
     )
 
 
-@blueprint.route(TEACHING, methods=["GET", "POST"])
+@blueprint.route(f"{STAMP}/teach", methods=["GET", "POST"])
 @requires("auditor")
 def teach(case_id: int, page_id: int, box: Box) -> ResponseReturnValue:
     store, region = current_store(), Region(page_id, box)

@@ -13,9 +13,7 @@ from stampwise.store.evidence import Exhibit, MissingError
 from stampwise.store.images import encode_jpeg
 
 from .access import record, requires
-from .context import ID, current_store
-
-STAMP = f"/cases/<{ID}:case_id>/pages/<{ID}:page_id>/stamps/<box:box>"
+from .context import ID, STAMP, current_store
 
 blueprint = Blueprint("evidence", __name__)
 

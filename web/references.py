@@ -8,8 +8,8 @@ from stampwise.geometry import Box
 from stampwise.store import references
 
 from .access import actor, requires
-from .context import ID, current_store
-from .evidence import STAMP, exhibit_at, jpeg
+from .context import ID, STAMP, current_store
+from .evidence import exhibit_at, jpeg
 
 NO_REFERENCE = "There is no such reference. It may have been removed."
 

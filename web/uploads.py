@@ -1,13 +1,17 @@
 """Sending scans from a browser."""
 
+from typing import get_args
+
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from stampwise.pages import walk_uploads
+from stampwise.pages.formats import FileFormat
 from stampwise.pages.names import in_natural_order, is_wanted_upload
 from stampwise.store.intake import ingest
+from stampwise.wording import joined
 
 from .access import actor, requires
 from .context import current_store
@@ -28,8 +32,13 @@ def _make_room_for_many_files(setup: BlueprintSetupState) -> None:
 @blueprint.get("/upload")
 @requires("uploader")
 def form() -> ResponseReturnValue:
-    max_bytes = request.max_content_length
-    return render_template("upload.html", max_files=MAX_FILES, max_bytes=max_bytes, too_large=_limits())
+    return render_template(
+        "upload.html",
+        formats=joined(get_args(FileFormat)),
+        max_files=MAX_FILES,
+        max_bytes=request.max_content_length,
+        too_large=_limits(),
+    )
 
 
 @blueprint.post("/upload")

@@ -1,4 +1,4 @@
-"""Watchlists, the switch for portraits, and the pictures that screening's findings show."""
+"""Watchlists, and the switch for portraits."""
 
 from functools import cached_property
 from pathlib import PureWindowsPath
@@ -11,13 +11,12 @@ from flask_wtf.file import FileField, FileRequired, MultipleFileField
 from werkzeug.datastructures import FileStorage
 from wtforms import SelectChoice, SelectField, StringField
 
-from stampwise.geometry import Box
 from stampwise.screening.embedders import ModelError
 from stampwise.screening.lists import read_list
 from stampwise.screening.sheets import MAX_BYTES, ListError
 from stampwise.store import portraits, watchlists
 from stampwise.store.assessment import assess_told_cases
-from stampwise.store.images import photo_jpeg, region_jpeg
+from stampwise.store.images import photo_jpeg
 
 from .access import actor, requires
 from .context import ID, current_store
@@ -111,13 +110,6 @@ def turn_off_portraits() -> ResponseReturnValue:
 def photo(entry_id: int) -> ResponseReturnValue:
     jpeg = watchlists.entry_photo(current_store(), entry_id)
     return Response(jpeg or abort(404, "There is no such photo."), mimetype="image/jpeg")
-
-
-@blueprint.get(f"/pages/<{ID}:page_id>/regions/<box:box>.jpg")
-@requires("auditor")
-def region(page_id: int, box: Box) -> ResponseReturnValue:
-    jpeg = region_jpeg(current_store(), page_id, box)
-    return Response(jpeg or abort(404, "There is no such part of a scan."), mimetype="image/jpeg")
 
 
 def _back() -> ResponseReturnValue:

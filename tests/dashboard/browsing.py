@@ -4,9 +4,14 @@ import html
 import io
 import re
 
+from axe_playwright_python.sync_playwright import Axe
 from flask.testing import FlaskClient
 
 NAME, PASSWORD = "Auditor", "correct horse battery"
+
+
+def violations(page):
+    return [violation["id"] for violation in Axe().run(page).response["violations"]]
 
 
 class Client(FlaskClient):

@@ -1,6 +1,6 @@
 """An auditor's visits, in Chromium, against a real `stampwise serve`."""
 
-from browsing import NAME, PASSWORD
+from browsing import NAME, PASSWORD, violations
 from commands import write_pages
 from playwright.sync_api import expect
 
@@ -13,8 +13,12 @@ def drop(page, *paths):
         session.send("Input.dispatchDragEvent", {"type": step, "x": 640, "y": 300, "data": data})
 
 
-def create_account(page, serve):
+def open_setup(page, serve):
     page.goto(serve.said(r"(http://\S+/setup/\S+)\n")[1])
+
+
+def create_account(page, serve):
+    open_setup(page, serve)
     page.get_by_label("Name").fill(NAME)
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password again").fill(PASSWORD)
@@ -28,6 +32,8 @@ def test_first_start_upload_queue_and_case(operator, archive, page, tmp_path):
     (folder / "unknown/p3.png").write_text("no image")
 
     with operator.start("serve", "--port", "0") as serve:
+        open_setup(page, serve)
+        assert violations(page) == []
         create_account(page, serve)
 
         page.get_by_role("link", name="Upload", exact=True).click()

@@ -2,12 +2,8 @@
 
 import openpyxl
 import pypdfium2
-from axe_playwright_python.sync_playwright import Axe
+from browsing import violations
 from playwright.sync_api import expect
-
-
-def violations(page):
-    return [violation["id"] for violation in Axe().run(page).response["violations"]]
 
 
 def test_a_narrowed_queue_is_downloaded(page, visit, archive):

@@ -4,6 +4,7 @@ from archive import zone_of
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from stampwise.store.accounts import find_user, invite
 from stampwise.store.cases import load_case
 from stampwise.store.decisions import decide
 
@@ -162,6 +163,8 @@ def test_axe_finds_nothing_serious_and_every_page_fits_a_tablet(page, visit, app
     ]
     assert {"/", "/cases/1", "/batches/1", "/upload"} <= set(pages)
     stamp = "/cases/1/pages/4/stamps/1-1-7-3"
+    token = invite(store, "Front desk", "uploader", by=find_user(store, "An administrator"))
+    pages += ["/accounts/2", f"/welcome/{token}"]
     for path in [*pages, f"{stamp}/teach?country=THA&direction=entry", f"{stamp}/evidence", "/cases/2"]:
         visit(path)
         check(path)
@@ -171,6 +174,12 @@ def test_axe_finds_nothing_serious_and_every_page_fits_a_tablet(page, visit, app
         expect(page.get_by_role("dialog")).to_be_visible()
         check(keys, "dialog[open]")
         press(page, "Escape")
+    for path, label, button in [("/accounts", "Name", "Invite"), ("/account", "What it is for", "Create token")]:
+        visit(path)
+        page.get_by_label(label).fill("Scanner")
+        page.get_by_role("button", name=button).click()
+        expect(page.get_by_role("button", name="Copy")).to_be_visible()
+        check(button)
     page.context.clear_cookies()
     visit("/login")
     check("/login")

@@ -64,6 +64,13 @@ def test_a_search_finds_a_misspelt_name_and_says_when_there_is_none(auditor, thr
     assert "No case has" in auditor.submit("/search", q="\0 ' & !").text
 
 
+def test_a_search_puts_the_cases_that_meet_the_filters_apart_from_the_rest(auditor, three_cases):
+    within, outside = auditor.submit("/search?state=incomplete", q="Quillmere").text.split("outside its filters")
+    assert (holders(within), holders(outside)) == (["CLEO"], ["BORIS", "ANNA"])
+    assert "No case in this queue has" in auditor.submit("/search?finding=overstay", q="Cleo").text
+    assert 'action="/search?state=clear"' in auditor.get("/?state=clear").text
+
+
 def test_next_case_keeps_to_the_filters_and_shows_who_has_a_case(auditor, signed_in, three_cases):
     auditor.get("/?state=incomplete")
     assert auditor.submit("/next").location == "/cases/2"

@@ -2,14 +2,14 @@
 
 from typing import Annotated, Any, Literal
 
-from flask import Response, abort, make_response
+from flask import Response, abort
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from stampwise.spreadsheets import Format
 from stampwise.store.exports import Export, TableName
 from stampwise.store.queue import QueuedCase, case_queue, search_cases
 
-from .. import cases
+from .. import cases, scans
 from ..access import record
 from ..context import current_store
 from ..exports import BUSY, MEDIA_TYPES, export_response
@@ -75,7 +75,7 @@ def get_case(case_id: int) -> dict[str, Any]:
 @operation("GET", "/pages/{page_id}/image", role="auditor", returns=("image/jpeg",))
 def get_image(page_id: int, query: ImageQuery) -> Response:
     """Fetch a page's scan."""
-    return make_response(cases.image(page_id, query.size))
+    return scans.image(page_id, query.size)
 
 
 @operation(
