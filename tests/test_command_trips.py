@@ -53,6 +53,16 @@ def test_home_is_the_one_that_the_case_was_assessed_for_unless_another_is_named(
     assert "Present  9 days" in operator.run("trips", "2", "--home", "schengen").stdout
 
 
+def test_a_holders_passports_from_two_folders_are_listed_together_but_never_a_strangers(operator, archive):
+    archive.audit("renewed", ["ANNA#2", "in 2020-03-01", "out 2020-03-05"])
+    archive.audit("boris", ["BORIS"])
+    assert "Try `stampwise trips 2 1`" in operator.run("trips", "2").stderr
+    both = operator.run("trips", "2", "1")
+    assert ("Cases 2 and 1, " in both.stdout, "Present  14 days" in both.stdout, both.stderr) == (True, True, "")
+    strangers = operator.run("trips", "1", "3")
+    assert (strangers.returncode, "differ in the given names" in strangers.stderr) == (2, True)
+
+
 def test_what_the_list_cannot_show_is_said(operator, archive):
     archive.audit("nobody", ["in 2019-03-01", "abroad 2019-04-01 0 1"])
     said = " ".join(operator.run("trips", "2", "--home", "tha").stderr.split())

@@ -1,7 +1,7 @@
 """`stampwise trips`."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
 from typing import TypeVar
@@ -13,14 +13,15 @@ from rich.table import Column, Table
 
 from .. import spreadsheets
 from ..spreadsheets import Cell
-from ..store.cases import StoredCase, load_case, load_crossings
+from ..store.cases import StoredCase, load_crossings
 from ..travel import Crossing, home_area, schengen, trips_of, unplaced
 from ..travel.history import History, Kind, Passage, Spell, history_of
 from ..typed import parse_days, parse_home
-from .errors import SetupError
+from ..wording import joined
+from .holders import cases_of_one_holder, further_cases
 from .settings import load_settings
 from .site import open_site
-from .terminal import counted, say, visible, wrapped
+from .terminal import command, counted, say, visible, wrapped
 
 T = TypeVar("T")
 
@@ -29,7 +30,9 @@ TOTALS: dict[Kind, str] = {"stay": "present", "absence": "absent"}
 INPUT_GAPS = {"unreadable-file", "no-data-page", "ownership-unsure"}
 
 
-def list_trips(case_id: int, *, home: str | None, first: str | None, last: str | None, output: Path | None) -> None:
+def list_trips(
+    case_ids: Sequence[int], *, home: str | None, first: str | None, last: str | None, output: Path | None
+) -> None:
     country = None if home is None else _parsed(parse_home, home, "--home")
     first_day, last_day = _period(first, last)
     format = spreadsheets.format_of(output) if output else None
@@ -37,14 +40,11 @@ def list_trips(case_id: int, *, home: str | None, first: str | None, last: str |
         raise click.BadParameter("the name must end in .csv, .xlsx or .jsonl.", param_hint="--output")
 
     with open_site(load_settings(), needs_broker=False) as site:
-        case = load_case(site.store, case_id)
-        if case is None:
-            raise click.BadParameter(f"there is no case {case_id}.", param_hint="CASE")
-        if case.state == "processing":
-            raise SetupError(f"Case {case_id} is still being read. Try again when its batch is done.")
-        country = case.home if home is None else country
+        cases = cases_of_one_holder(site.store, case_ids)
+        left_out = further_cases(site.store, cases)
+        country = cases[0].home if home is None else country
         area = home_area(country)
-        crossings = load_crossings(site.store, case_id, country)
+        crossings = [crossing for case in cases for crossing in load_crossings(site.store, case.id, country)]
         history = history_of(crossings, area, first_day, last_day)
         if output and format:
             os.umask(0o077)  # the file holds personal data
@@ -52,9 +52,12 @@ def list_trips(case_id: int, *, home: str | None, first: str | None, last: str |
             with output.open("wb") as file:
                 file.writelines(spreadsheets.encoded(table, format))
         elif history:
-            _print_table(case, history, area)
-    for warning in _warnings(case, crossings, area):
+            _print_table(cases, history, area)
+    for warning in _warnings(cases, crossings, area):
         say(wrapped(warning, ""))
+    if left_out:
+        together = " ".join(map(str, [*case_ids, *left_out]))
+        say(f"The list leaves out the same holder's {_numbered(left_out)}. Try `{command()} trips {together}`.")
 
 
 def _parsed(parse: Callable[[str], T], text: str, option: str) -> T:
@@ -99,9 +102,14 @@ def _count(spell: Spell) -> str:
     return "exact" if spell.exact else "at most" if spell.kind == "stay" else "at least"
 
 
-def _print_table(case: StoredCase, history: History, area: str) -> None:
-    name = visible(case.holder.name if case.holder else case.name)
-    click.secho(f"Case {case.id}, {name}: {area}, {history.first} to {history.last}\n", bold=True)
+def _numbered(case_ids: Sequence[int]) -> str:
+    return f"{'case' if len(case_ids) == 1 else 'cases'} {joined(map(str, case_ids))}"
+
+
+def _print_table(cases: Sequence[StoredCase], history: History, area: str) -> None:
+    which = _numbered([case.id for case in cases]).capitalize()
+    name = visible(next((case.holder.name for case in cases if case.holder), cases[0].name))
+    click.secho(f"{which}, {name}: {area}, {history.first} to {history.last}\n", bold=True)
     dates = [Column(heading, no_wrap=True) for heading in ("", "From", "To")]
     numbers = [Column(heading, justify="right", no_wrap=True) for heading in ("Days", "Full days")]
     table = Table(*dates, *numbers, "Countries", "Notes", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
@@ -136,11 +144,11 @@ def _day(passage: Passage, sign: str) -> str:
     return str(passage.stamped or (f"{sign}{passage.bound}" if passage.bound else "?"))
 
 
-def _warnings(case: StoredCase, crossings: list[Crossing], area: str) -> Iterator[str]:
+def _warnings(cases: Sequence[StoredCase], crossings: list[Crossing], area: str) -> Iterator[str]:
     if not any(trip.area == area for trip in trips_of(crossings)):
         yield f"No stamp of {area} was read with its direction and date."
     if unread := unplaced(crossings):
         yield f"The list leaves out {counted(len(unread), 'partly read stamp')} that may be of {area}."
     if area in schengen.MEMBER_SINCE:
         yield f"Borders within the Schengen area are not stamped, so the stamps do not show every stay in {area}."
-    yield from dict.fromkeys(finding.message for finding in case.findings if finding.code in INPUT_GAPS)
+    yield from dict.fromkeys(each.message for case in cases for each in case.findings if each.code in INPUT_GAPS)

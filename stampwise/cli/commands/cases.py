@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .parameters import batch_option, case_option, row_id
+from .parameters import batch_option, case_option, cases_argument
 
 group = click.Group()
 
@@ -39,7 +39,7 @@ def export(**options: Any) -> None:
 
 
 @group.command()
-@click.argument("case_id", metavar="CASE", type=row_id)
+@cases_argument
 @click.option(
     "--home",
     metavar="COUNTRY",
@@ -52,19 +52,19 @@ def export(**options: Any) -> None:
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
     help="Write a .csv, .xlsx or .jsonl file instead of printing a table.",
 )
-def trips(case_id: int, home: str | None, first: str | None, last: str | None, output: Path | None) -> None:
+def trips(**options: Any) -> None:
     """List a holder's stays in a country and absences from it.
 
-    CASE is the case's number. Days are counted both with and without the travel days. A DATE is a day, a month or a
-    year, such as 2019-03-14, "14 March 2019" or 2019.
+    CASE is a case's number: give each of the holder's cases. Days are counted both with and without the travel days.
+    A DATE is a day, a month or a year, such as 2019-03-14, "14 March 2019" or 2019.
     """
     from ..trips import list_trips
 
-    list_trips(case_id, home=home, first=first, last=last, output=output)
+    list_trips(**options)
 
 
 @group.command()
-@click.argument("case_ids", metavar="CASE...", nargs=-1, required=True, type=row_id)
+@cases_argument
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def erase(case_ids: tuple[int, ...], yes: bool) -> None:
     """Erase cases with their files and all personal data, for good.

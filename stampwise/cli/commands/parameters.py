@@ -17,5 +17,6 @@ def row_id(text: str) -> int:
 FOLDER = click.Path(file_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
+cases_argument = click.argument("case_ids", metavar="CASE...", nargs=-1, required=True, type=row_id)
 case_option = click.option("--case", "case_id", metavar="ID", type=row_id, help="Only this case.")
 batch_option = click.option("--batch", "batch_id", metavar="ID", type=row_id, help="Only this batch's cases.")
