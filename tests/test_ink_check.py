@@ -11,7 +11,7 @@ import pytest
 import stampwise
 from stampwise.authenticity import InkCheck, verify
 from stampwise.authenticity.calibration import Example, calibrate, examples_on
-from stampwise.authenticity.measures import Measures
+from stampwise.authenticity.measures import Measures, measure
 from stampwise.authenticity.printers import enlarged, reprint, scan
 from stampwise.pages import decode_page
 from stampwise.store.calibration import adopt, check_from_json, site_check
@@ -31,7 +31,7 @@ def examples(ink, copy, count=60):
 
     def around(texture):
         values = np.add(SHIPPED.means, chance.normal(0, 0.1, len(SHIPPED.means)))
-        values[:2] = chance.normal(texture, 0.5)
+        values[:2], values[-2:] = chance.normal(texture, 0.5), 0
         return Measures(*values.tolist())
 
     return [Example(n % 10, around(odds), odds == copy) for n in range(count) for odds in (ink, copy)]
@@ -79,6 +79,32 @@ def test_a_colour_photocopy_of_a_page_accuses_none_of_its_stamps(spread):
     assert {(stamp.authenticity, stamp.photocopied) for stamp in verify(photocopy, unjudged, SHIPPED)} == {
         ("undetermined", True)
     }
+
+
+def out_of_register(image):
+    return np.dstack([np.roll(image[..., 0], 1, 1), image[..., 1], np.roll(image[..., 2], 1, 0)])
+
+
+def test_colours_out_of_register_count_only_if_the_page_around_is_in_register(spread):
+    image, stamps = spread
+    box = stamps[0].box
+    misprinted = image.copy()
+    misprinted[box.window] = out_of_register(image)[box.window]
+    assert measure(image, box).misregistration == 0
+    assert measure(misprinted, box).misregistration > 0.1
+    assert measure(out_of_register(image), box).misregistration < 0.02
+
+
+def test_a_lens_that_parts_the_colours_accuses_no_stamp(spread):
+    image, stamps = spread
+    size, centre = image.shape[1::-1], (image.shape[1] / 2, image.shape[0] / 2)
+    planes = [
+        cv2.warpAffine(plane, cv2.getRotationMatrix2D(centre, 0, scale), size, borderMode=cv2.BORDER_REPLICATE)
+        for plane, scale in zip(cv2.split(image), (0.998, 1, 1.002), strict=True)
+    ]
+    judged = verify(cv2.merge(planes), [replace(stamp, authenticity="undetermined") for stamp in stamps], SHIPPED)
+    assert "copy" not in {stamp.authenticity for stamp in judged}
+    assert any("parts the colours" in stamp.authenticity_reason for stamp in judged)
 
 
 def test_a_hard_compressed_image_says_so(spread):

@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler
 
 from stampwise.authenticity.check import InkCheck
 from stampwise.authenticity.measures import Measures, measure
-from stampwise.authenticity.patches import inkiest_patches
+from stampwise.geometry import Box
 from stampwise.networks import COPY_WEIGHTS
 
 from .synth import chance
@@ -26,6 +26,7 @@ from .synth.chance import Array
 from .synth.specimens import Specimens
 
 SIDE = 144
+_MARGIN = 96
 _NETWORK = [Measures._fields.index(name) for name in ("texture", "least_texture", "paper_texture")]
 _SURELY_INK, _SURELY_COPY = -2.0, 4.0
 """In log odds. No inked specimen in some thousands reaches the second."""
@@ -35,7 +36,7 @@ _FALSE_COPIES = 1e-3
 def _measured(specimens: Specimens, count: int) -> Iterator[tuple[Measures, bool, str]]:
     for _ in range(count):
         specimen = specimens.any()
-        if (patches := inkiest_patches(specimen.image)) and (measures := measure(patches)):
+        if measures := measure(specimen.image, Box(0, 0, SIDE, SIDE)):
             yield measures, specimen.stamp_printed, specimen.origin
 
 
@@ -74,7 +75,8 @@ def main(documents: Path, count: int, output: Path) -> None:
     """Compare classifiers under cross-validation grouped by stamp or page, and fit the logistic regression."""
     cv2.setNumThreads(1)
     chance.seed("training copies")
-    measures, copies, groups = map(np.array, zip(*_measured(Specimens(SIDE, documents), count), strict=True))
+    specimens = Specimens(SIDE, documents, _MARGIN)
+    measures, copies, groups = map(np.array, zip(*_measured(specimens, count), strict=True))
     _compare(measures, copies, groups)
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_bytes(msgspec.json.format(msgspec.json.encode(fit(measures, copies))) + b"\n")

@@ -22,6 +22,7 @@ _SIGNS = {
     "roughness": ("clean outlines", "ragged outlines"),
     "screen": ("no screen of dots", "a regular screen of dots"),
     "fringes": ("no coloured fringes", "coloured fringes"),
+    "misregistration": ("colours in register", "colours that are out of register, unlike those around it"),
 }
 """What a low and a high value of each measure look like."""
 _MOST_SIGNS = 3

@@ -1,11 +1,11 @@
 """Measures of how a stamp was put on the paper.
 
 Hue spread, evenness, edge sharpness and edge roughness follow Micenková, van Beusekom and Shafait, "Stamp verification
-for automated document authentication". The screen, the fringes and the texture network are added.
+for automated document authentication". The screen, the fringes, the register and the texture network are added.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import cv2
@@ -13,10 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import networks
-from ..geometry import Image
+from ..geometry import Box, Image
 from ..networks import Floats
 from ..networks.vocabulary import TEXTURE_SIDE
 from ..stamps.ink import chroma, find_ink
+from .patches import inkiest_patches
+from .register import register
 
 _FINE = np.hypot(np.fft.fftfreq(TEXTURE_SIDE)[:, None], np.fft.rfftfreq(TEXTURE_SIDE)) > 0.15
 _WINDOW = np.outer(*[np.hanning(TEXTURE_SIDE)] * 2).astype(np.float32)
@@ -39,6 +41,8 @@ class Measures(NamedTuple):
     roughness: float
     screen: float
     fringes: float
+    misregistration: float
+    optical_fringes: float
 
 
 def _smooth(plane: Floats, sigma: float) -> Floats:
@@ -59,7 +63,8 @@ def _roughness(ink: _Mask) -> float:
     """How far the strokes' outline lies from its smoothed self."""
     mask = ink.astype(np.uint8)
     outline = mask - cv2.erode(mask, np.ones((3, 3), np.uint8))
-    return np.count_nonzero(mask != cv2.medianBlur(mask, 5)) / (np.count_nonzero(outline) + 1)
+    smoothed = cv2.blur(mask, (5, 5), borderType=cv2.BORDER_REPLICATE)  # of zeros and ones, this is the median
+    return np.count_nonzero(mask != smoothed) / (np.count_nonzero(outline) + 1)
 
 
 def _screen(grey: Floats, ink: _Mask) -> float:
@@ -71,13 +76,16 @@ def _screen(grey: Floats, ink: _Mask) -> float:
 
 
 def _fringes(axes: tuple[Floats, Floats], grey: Floats, ink: _Mask) -> float:
-    """Colour that the ink's depth does not explain, as when a printer's colour planes are out of register."""
+    """Colour that the ink's depth does not explain."""
     depth, colours = grey[ink], np.stack([axis[ink] for axis in axes])
     return float(np.abs(colours - np.outer(colours @ depth / (depth @ depth), depth)).mean())
 
 
-def measure(patches: Sequence[Image]) -> Measures | None:
-    """None if the patches show no ink."""
+def measure(image: Image, box: Box, other_stamps: Iterable[Box] = ()) -> Measures | None:
+    """None if the box shows no ink."""
+    if not (places := inkiest_patches(image, box, other_stamps)):
+        return None
+    patches = [image[place.window] for place in places]
     found = find_ink(np.vstack(patches))
     grey, ink, axes = found.grey, found.strokes, chroma(found.density)
     if not ink.any() or (depth := float(grey[ink].mean())) <= 0:
@@ -92,4 +100,5 @@ def measure(patches: Sequence[Image]) -> Measures | None:
         _fringes(axes, grey, ink) / depth,
     )
     textures = stamp.mean(), np.percentile(stamp, 20), paper.mean()
-    return Measures(*map(float, textures), *(math.log(value + 0.01) for value in proportions))
+    logarithms = (math.log(value + 0.01) for value in proportions)
+    return Measures._make((*map(float, textures), *logarithms, *register(image, box, places, found.density)))

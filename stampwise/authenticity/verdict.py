@@ -6,11 +6,10 @@ from statistics import median
 
 import numpy as np
 
-from ..geometry import Box, Image
+from ..geometry import Image
 from ..readings import Stamp
 from .check import InkCheck
 from .measures import Measures, measure
-from .patches import inkiest_patches
 
 _STAMP_INCHES = 1.5
 _LEAST_DPI = 150
@@ -19,6 +18,8 @@ _LEAST_COLOUR = 0.5
 _JPEG_BLOCK = 8
 _MOST_BLOCKINESS = 1.65
 """Reached at a JPEG quality of about 25."""
+_MOST_OPTICAL_FRINGES = 0.12
+"""Reached when red and blue lie about a pixel apart all over the page."""
 
 
 def apparent_dpi(stamps: Sequence[Stamp]) -> float:
@@ -42,8 +43,8 @@ def examine(image: Image, stamp: Stamp, page_stamps: Sequence[Stamp]) -> Measure
         return "The scan is too coarse to show how the stamp was made. It takes 200 dpi."
     if np.ptp(crop[::8, ::8], axis=2).mean() < _LEAST_COLOUR:
         return "The scan is grey, and the check needs colour."
-    others = (Box(*np.subtract(other.box, stamp.box[:2] * 2).tolist()) for other in page_stamps if other != stamp)
-    if not (patches := inkiest_patches(crop, others)) or not (measures := measure(patches)):
+    others = (other.box for other in page_stamps if other != stamp)
+    if not (measures := measure(image, stamp.box, others)):
         return "Too little of the stamp stands out from the page."
     if _blockiness(crop) > _MOST_BLOCKINESS:
         return "The image is compressed too hard to show how the stamp was made."
@@ -62,6 +63,9 @@ def _judged(stamp: Stamp, measures: Measures, page: Sequence[Measures], check: I
     verdict, signs = check.verdict(measures, page), check.signs(measures)
     if verdict == "copy" and measures.paper_texture > 0:
         return replace(stamp, authenticity_reason="It lies on screened print, whose dots show through it.")
+    parting = max(measures.optical_fringes, median(each.optical_fringes for each in page))
+    if verdict != "ink" and parting > _MOST_OPTICAL_FRINGES:
+        return replace(stamp, authenticity_reason="The scanner or lens parts the colours, as a printer would.")
     if verdict == "undetermined":
         return replace(stamp, authenticity_reason="Its texture lies between wet ink and print.")
     listed = " and ".join(filter(None, (", ".join(signs[:-1]), *signs[-1:])))

@@ -33,7 +33,7 @@ from .ink import press
 from .labels import FEE_STICKERS
 from .paper import backdrop, mesh
 from .plate import as_mask, resized
-from .sheet import BLACK, absorb, any_hue, blank, paste, placement, tint
+from .sheet import BLACK, absorb, any_hue, blank, middle, paste, placement, tint
 from .supplies import border_die, crowd, hand_angle, scribble
 from .wear import jpeg
 
@@ -77,16 +77,16 @@ def _colourful(image: Array) -> Array:
     return np.asarray(np.ptp(cv2.blur(image, (5, 5)), axis=2) > 35)
 
 
-def _paper(side: int, dpi: float) -> Array:
+def _paper(width: int, height: int, dpi: float) -> Array:
     """Security print is often netted or finely lined itself, and must not pass for a copy."""
-    paper = backdrop(side, side, dpi / _PAPER_DPI * uniform(0.35, 1.2), uniform(0, math.pi), renewal=0.002)
+    paper = backdrop(width, height, dpi / _PAPER_DPI * uniform(0.35, 1.2), uniform(0, math.pi), renewal=0.002)
     for _ in range(pick([0, 0, 0, 1, 1, 2])):
         colour = any_hue(uniform(0, 0.9), uniform(0.15, 0.8))
         tint(paper, mesh(paper.shape, max(3, dpi / log_uniform(25, 160))), colour, log_uniform(0.06, 0.55))
     if chance(0.1):
         label = FEE_STICKERS.take(0.01).image
         spot = uniform(0, label.shape[1]), uniform(0, label.shape[0])
-        paste(paper, label, placement(spot, side / 2, side / 2, dpi / _DIE_DPI * uniform(0.6, 1)))
+        paste(paper, label, placement(spot, *middle(paper), dpi / _DIE_DPI * uniform(0.6, 1)))
     tint(paper, as_mask(0.3 + 0.3 * noise(paper.shape, pick([3, 5, 8]))), BLACK, uniform(0, 0.12))
     return np.asarray(cv2.convertScaleAbs(paper, alpha=(share := pick([1, uniform(0.4, 1)])), beta=250 * (1 - share)))
 
@@ -130,10 +130,13 @@ def _stored(image: Array) -> Array:
 
 
 class Specimens:
-    """Squares of `side` pixels around a stroke. Real ink and real laser print come from a folder of labelled pages."""
+    """Squares of `side` pixels around a stroke. Real ink and real laser print come from a folder of labelled pages.
 
-    def __init__(self, side: int, documents: Path | None) -> None:
-        self._side, self._documents = side, documents
+    To the right of each lies a `margin` of other marks, which only the scanner has in common with it.
+    """
+
+    def __init__(self, side: int, documents: Path | None, margin: int = 0) -> None:
+        self._side, self._documents, self._margin = side, documents, margin
 
     @cached_property
     def real(self) -> dict[bool, list[Source]]:
@@ -157,8 +160,9 @@ class Specimens:
 
     def _window(self, source: Source) -> Array:
         y, x = pick(source.spots).tolist()
-        window = cv2.getRectSubPix(source.image, (self._side, self._side), (x + 0.5, y + 0.5))
-        return _recoloured(np.ascontiguousarray(np.rot90(window[:: pick([1, -1])], whole(0, 3))))
+        window = cv2.getRectSubPix(source.image, (self._side + 2 * self._margin,) * 2, (x + 0.5, y + 0.5))
+        window = np.rot90(window[:: pick([1, -1])], whole(0, 3))[self._margin :, self._margin :]
+        return _recoloured(np.ascontiguousarray(window[: self._side]))
 
     def of_real_print(self, source: Source) -> Specimen:
         window = self._window(source)
@@ -168,8 +172,10 @@ class Specimens:
         window = self._window(source)
         if not chance(_OWN_PAPER):
             return self._on_paper(255 - enlarged(window), source.name, source.dpi, printed=printed, softest=0.4)
-        if printed or chance(0.4):  # or a second scanning would be the mark of a copy
-            window = rescanned(window, source.dpi, arrays(), printed=printed)
+        if printed:
+            window[:, : self._side] = rescanned(window[:, : self._side], source.dpi, arrays())
+        elif chance(0.4):  # or a second scanning would be the mark of a copy
+            window = rescanned(window, source.dpi, arrays(), printed=False)
         return Specimen(_stored(window) if chance(0.6) else window, source.name, printed)
 
     def of_synthetic_ink(self, *, printed: bool) -> Specimen:
@@ -182,16 +188,23 @@ class Specimens:
 
     def _on_paper(self, dyed: Array, origin: str, dpi: float, *, printed: bool, softest: float = 0.65) -> Specimen:
         side, fine_dpi, plain = len(dyed), dpi * FINENESS, chance(0.2)
-        page = blank(side, side, any_hue(uniform(0, 0.06), uniform(0.88, 1))) if plain else _paper(side, fine_dpi)
+        size = side + self._margin * FINENESS, side
+        page = blank(*size, any_hue(uniform(0, 0.06), uniform(0.88, 1))) if plain else _paper(*size, fine_dpi)
+        square = page[:, :side]
         screened = not plain and chance(0.2)
         photocopied = screened and printed and chance(0.85)
         if screened and not photocopied:
-            page = 255 - reprint(255 - page, fine_dpi, arrays())
+            page[:] = 255 - reprint(255 - page, fine_dpi, arrays())
         if chance(0.2):
-            crowd(page, 1.5 * fine_dpi, 1, (0.1, 0.5))
+            crowd(square, 1.5 * fine_dpi, 1, (0.1, 0.5))
+        if dyed.shape[1] > side:  # real marks bring their own scanner's fringes, and so must their surroundings
+            absorb(page[:, side:], dyed[:, side:])
+            dyed = dyed[:, :side]
+        elif self._margin and chance(0.8):
+            crowd(page[:, side:], 1.5 * fine_dpi, 1, (0, 0.2))
         if chance(0.06):
             scribble(page, uniform(0.7, 1.5) * fine_dpi)
-        absorb(page, reprint(dyed, fine_dpi, arrays()) if printed and not photocopied else dyed)
+        absorb(square, reprint(dyed, fine_dpi, arrays()) if printed and not photocopied else dyed)
         if photocopied:
             page = 255 - reprint(255 - page, fine_dpi, arrays())
         return Specimen(_stored(scan(page, arrays(), softest)), origin, printed, screened)
