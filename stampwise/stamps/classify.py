@@ -9,7 +9,7 @@ from ..readings import Stamp, StampRegion
 from .anatomy import Anatomy, examine, look
 from .border import read_border_stamp
 from .company import dated
-from .dates import DateLine, DateReading
+from .dates import CLEAR, DateLine, DateReading
 from .extent import extent
 from .signatures import sign
 from .words import Words
@@ -22,8 +22,10 @@ _SAME_STAMP = 0.6
 
 def _upright(image: Image, anatomy: Anatomy) -> tuple[Anatomy, Words, DateLine]:
     """Where the stamp network has it upside down, its date or its words read better the other way."""
-    words = Words(image, anatomy.lines)
     line = DateLine(image, anatomy.date_line, "coded" if anatomy.schengen_layout > 0.5 else "dmy")
+    # The Schengen layout has no words beside its date.
+    done = line.style == "coded" and line.confidence > CLEAR
+    words = Words(image, [each for each in anatomy.lines if not (done and each.lies_along(line.frame))])
     if line.confidence > 0.5:
         return anatomy, words, line
     flipped = DateLine(image, line.frame.flipped(), line.style)

@@ -31,6 +31,10 @@ class Line:
     def reversed(self) -> "Line":
         return Line(self.path[::-1], self.height, 1 - self.upright)
 
+    def lies_along(self, row: Frame) -> bool:
+        across = (self.path - row[:2]) @ (-math.sin(row.angle), math.cos(row.angle))
+        return bool(np.abs(across).max() < row.height / 2)
+
     def stretch(self, start: float, end: float) -> Frame | None:
         """The part between two shares of its crop's width, unless the line is curved."""
         first, last = self.path[[0, -1]]
