@@ -4,6 +4,7 @@ A printer lays its toners one after another, never quite on top of each other. A
 too, but does so to everything nearby, so only what the stamp does not share with its surroundings counts.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -58,7 +59,7 @@ class _Edges:
         return np.linalg.solve(self.matrix + _PRIOR * np.eye(6), self.target)
 
     def visible(self, shifts: Floats) -> float:
-        return float(np.sqrt(max(0, shifts @ self.matrix @ shifts) / self.energy))
+        return math.sqrt(max(0, float(shifts @ self.matrix @ shifts)) / self.energy)
 
 
 class Register(NamedTuple):
