@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from archive import Archive, pretend_workers
@@ -14,6 +15,8 @@ from stampwise.cli import stall
 from stampwise.cli.audit import audit_paths
 from stampwise.cli.doctor import examine
 from stampwise.cli.errors import SetupError
+from stampwise.cli.reprocess import reprocess_pages
+from stampwise.cli.watch import watch_folders
 from stampwise.networks import runtime
 
 LOGGING = """
@@ -81,14 +84,21 @@ def test_doctor_names_each_fault_and_goes_on(archive, store, in_process, monkeyp
     assert being_stored not in report
 
 
-def test_audit_ends_when_the_database_lets_no_case_be_assessed(store, operator, in_process, monkeypatch, tmp_path):
+def test_a_wait_ends_when_the_database_lets_no_case_be_assessed(store, operator, in_process, monkeypatch, tmp_path):
     with store.transaction() as session:
         session.execute(text("ALTER TABLE findings ADD CHECK (false)"))
     monkeypatch.setattr(stall, "SECONDS_BETWEEN_LOOKS", 0.5)
+    monkeypatch.setenv("STAMPWISE_SETTLE_SECONDS", "1")
     write_pages(tmp_path / "scans", 1)
+    write_pages(tmp_path / "hot", 1, seed=1)
     with operator.start("serve", "--only", "dispatcher"), operator.start("worker"):
-        with pytest.raises(SetupError, match=r"cases cannot be assessed.*CheckViolation"):
-            audit_paths([str(tmp_path / "scans")], wait=True)
+        for wait in (
+            partial(audit_paths, [str(tmp_path / "scans")]),
+            partial(reprocess_pages, case_id=None, batch_id=None, everything=True),
+            partial(watch_folders, [str(tmp_path / "hot")]),
+        ):
+            with pytest.raises(SetupError, match=r"cases cannot be assessed.*CheckViolation"):
+                wait(wait=True)
         assert "CheckViolation" in operator.run("status").stderr
 
 

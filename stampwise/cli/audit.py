@@ -38,7 +38,8 @@ def audit_paths(paths: Sequence[str], *, wait: bool) -> int:
         batch = batch_progress(site.store, batch_id)
         assert batch
         progress.show("Read", batch.pages_finished, batch.pages)
-        stall.check(site.store, batch)
+        if not batch.done:
+            stall.check(site.store, unread=batch.pages - batch.pages_finished)
         return batch.done
 
     with open_site(settings, needs_broker=True) as site, Crew(site, works=wait) as crew:

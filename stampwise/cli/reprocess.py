@@ -12,15 +12,19 @@ from .errors import SOME_INPUT_UNREADABLE
 from .progress import PageProgress
 from .settings import load_settings
 from .site import open_site
+from .stall import StallWatch
 from .terminal import counted, say, say_unreadable
 
 
 def reprocess_pages(*, case_id: int | None, batch_id: int | None, everything: bool, wait: bool) -> int:
     """Return the exit status."""
+    stall = StallWatch()
 
     def is_done() -> bool:
         left = remaining(site.store)
         progress.show("Read", max(0, total - left.pages), total)
+        if not left.done:
+            stall.check(site.store, unread=left.pages)
         return left.done
 
     with open_site(load_settings(), needs_broker=True) as site, Crew(site, works=wait) as crew:

@@ -3,7 +3,6 @@
 import time
 
 from ..store import Store
-from ..store.batches import Progress
 from ..store.status import load_status
 from .errors import SetupError
 from .terminal import visible
@@ -17,17 +16,17 @@ class StallWatch:
         self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
         self._stuck_at: tuple[int, int] | None = None
 
-    def check(self, store: Store, batch: Progress) -> None:
-        """Raises if two looks find the pages read, the cases no further, and a dispatcher failing."""
-        if batch.done or time.monotonic() < self._next_look:
+    def check(self, store: Store, *, unread: int) -> None:
+        """Call it while waiting. Raises if two looks find the pages read, no case further, and a dispatcher failing."""
+        if time.monotonic() < self._next_look:
             return
         self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
         status = load_status(store)
-        is_read = batch.pages_finished == batch.pages or not status.backlog
-        stuck_at = (batch.pages_finished, status.cases_to_assess) if is_read and status.trouble else None
+        is_read = not (unread and status.backlog)
+        stuck_at = (unread, status.cases_to_assess) if is_read and status.trouble else None
         if stuck_at and stuck_at == self._stuck_at:
             raise SetupError(
-                f"The pages of batch {batch.id} are read, but its cases cannot be assessed: the dispatcher keeps "
+                "The pages are read, but their cases cannot be assessed: the dispatcher keeps "
                 f"meeting the error {visible(str(status.trouble))}, and its log has the details. "
                 "Nothing is lost: mend the cause, and run the same command again."
             )

@@ -16,6 +16,7 @@ from .crew import Crew
 from .progress import PageProgress
 from .settings import load_settings
 from .site import Site, open_site
+from .stall import StallWatch
 from .terminal import say, say_unreadable, visible
 
 
@@ -45,6 +46,7 @@ class _Watch:
         self._folders = HotFolders(site.store, paths)
         self._unreported: deque[int] = deque()
         self._problems: dict[str, str] = {}
+        self._stall = StallWatch()
 
     def look(self) -> None:
         files = self._folders.new_files()
@@ -58,7 +60,10 @@ class _Watch:
         while self._unreported and (not self._wait or self._is_done(self._unreported[0])):
             report(self._store, self._unreported[0], waited=self._wait)
             self._unreported.popleft()
+            self._stall = StallWatch()
 
     def _is_done(self, batch_id: int) -> bool:
         batch = batch_progress(self._store, batch_id)
+        if batch and not batch.done:
+            self._stall.check(self._store, unread=batch.pages - batch.pages_finished)
         return batch is not None and batch.done
