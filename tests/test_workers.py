@@ -135,7 +135,7 @@ def test_pages_go_through_all_five_stages_into_a_case(store, archive, start, cod
     assert all(models == stages.model_versions() for models in scalars(store, select(Reading.models)))
     (case,) = archive.cases()
     assert [(page["width"], page["height"], page["error"]) for page in case["pages"]] == [(8, 4, None)] * len(LABELS)
-    assert list((store.settings.home / "decoded").iterdir()) == []
+    eventually(lambda: not any((store.settings.home / "decoded").iterdir()))
     assert running(store) == Running(dispatchers=1, workers=1)
 
     for process in (dispatcher, worker):

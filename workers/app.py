@@ -41,6 +41,7 @@ def create_app(settings: Settings) -> Celery:
         task_time_limit=settings.lease_seconds,
         # It concerns only late acknowledgement, which we do not use, but Celery warns unless it is on.
         worker_cancel_long_running_tasks_on_connection_loss=True,
+        worker_disable_rate_limits=True,
         # Without it, busy workers hang after Redis restarts.
         worker_enable_remote_control=True,
         worker_lost_wait=1,

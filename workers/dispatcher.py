@@ -4,6 +4,7 @@ It turns queued pages into chains and finished pages into assessed cases. It kee
 run, and any may be killed.
 """
 
+import gc
 import logging
 import select
 import signal
@@ -26,6 +27,7 @@ from stampwise.store.intake import close_abandoned_batches
 from stampwise.store.presence import announce, running
 
 from .app import KEY_PREFIX, create_app, send_chain
+from .limits import use_one_thread
 from .sorter import Sorter, attempt
 
 logger = logging.getLogger(__name__)
@@ -40,9 +42,12 @@ MARKER = KEY_PREFIX + "marker"
 def run_dispatcher(settings: Settings) -> NoReturn:
     """Dispatch until the process is stopped, waiting out the loss of either server."""
     app = create_app(settings)
+    use_one_thread()
+    gc.freeze()  # or each full collection, and the exit, would walk through all the libraries
     waiting = False
     # One that is frozen within a transaction must not keep its locks from the others.
-    parameters = {"idle_in_transaction_session_timeout": "2min"}
+    # And while a table is new, Postgres would rather read all of it for each key than ask its index.
+    parameters = {"idle_in_transaction_session_timeout": "2min", "enable_seqscan": "off"}
     with connect(settings, parameters, pool_pre_ping=False) as store, Sorter(store) as sorter:
         while True:
             try:

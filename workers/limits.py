@@ -11,10 +11,15 @@ from stampwise.settings import PREFIX, Settings
 from stampwise.store.leases import MAX_STARTS
 
 
-def confine_process(settings: Settings) -> None:
-    """One thread, since there are as many processes as cores, and an allocation past the limit fails."""
+def use_one_thread() -> None:
+    """There are as many worker processes as cores, so further threads would only spin."""
     cv2.setNumThreads(1)
     threadpool_limits(1)
+
+
+def confine_process(settings: Settings) -> None:
+    """An allocation past the limit then fails."""
+    use_one_thread()
     if sys.platform == "linux":  # macOS does not enforce the limit
         _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
         limit = settings.memory_mb * 2**20

@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 STEPS = (group_finished_pages, sweep_designs, assess_due_cases, sweep_watchlists, Enroller().step)
 REST_SECONDS = 0.3
 """The least time between two rounds, each of which costs as much for one page as for many."""
-DOZE_SECONDS = 0.7
+DOZE_SECONDS = 1.7
 """The further time, unless it is woken."""
 OUTAGE_SECONDS = 5
 CHORES_SECONDS = 30

@@ -73,7 +73,8 @@ def run_stage(store: Store, ticket: leases.Ticket) -> bool:
     work = leases.start(store, ticket)
     if work is None:
         return False
-    cache, key = PageCache(store.settings), f"{work.digest}-{work.number}"
+    # With the attempt in the key, a stale task cannot discard the pixels that another is looking at.
+    cache, key = PageCache(store.settings), f"{work.digest}-{work.number}-{ticket.attempt}"
     try:
         image = cache.get(key)
         if image is None:
@@ -130,11 +131,11 @@ def _explain(ticket: leases.Ticket, error: Exception) -> str:
 @functools.cache
 def _process_store() -> Store:
     """Opened by the first task, and so in the pool's process and not in its parent."""
-    # A stage's writes are single statements that retry, so a ping, BEGIN and COMMIT would be three needless trips.
+    # A stage's writes are single statements that retry, so a ping would be a needless trip.
     # Nor do they wait for the disk: if Postgres crashes and loses the last few stages, those run again.
     # And a plan that is prepared while the tables are small must still do when a million pages have come.
     parameters = {"synchronous_commit": "off", "enable_seqscan": "off"}
-    return connect(Settings.load(), parameters, isolation_level="AUTOCOMMIT", pool_pre_ping=False)
+    return connect(Settings.load(), parameters, pool_pre_ping=False)
 
 
 def _register(stage: Stage) -> None:
@@ -148,7 +149,7 @@ def _register(stage: Stage) -> None:
             time.sleep(min(PAUSE_SECONDS, store.settings.lease_seconds / 4))
         raise Ignore  # ends the chain
 
-    shared_task(name=task_name(stage))(task)
+    shared_task(name=task_name(stage), trail=False, typing=False)(task)
 
 
 def _prepare_process(**_: object) -> None:

@@ -1,5 +1,6 @@
 """Run a worker: `python -m stampwise.workers.worker`, with the settings in the environment."""
 
+import gc
 import logging
 import os
 import select
@@ -33,7 +34,7 @@ from .page_cache import PageCache
 
 logger = logging.getLogger(__name__)
 
-SWEEP_SECONDS = 30
+SWEEP_SECONDS = 10
 RECONNECT_SECONDS = 1
 # macOS's system libraries do not survive a fork.
 START_METHOD = "spawn" if sys.platform == "darwin" else "fork"
@@ -91,6 +92,7 @@ def run_worker(settings: Settings) -> int:
         without_heartbeat=True,
         without_mingle=True,
     )
+    gc.freeze()  # or each full collection would walk through all the libraries, and copy them in every child
     try:
         worker.start()
     finally:

@@ -7,7 +7,20 @@ import datetime
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Interval, Select, bindparam, cast, func, literal, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Interval,
+    Select,
+    bindparam,
+    cast,
+    func,
+    literal,
+    select,
+    text,
+    true,
+    update,
+)
 from sqlalchemy.dialects.postgresql import insert
 
 from ..authenticity import InkCheck
@@ -36,7 +49,7 @@ class Work:
     digest: str
     number: int
     readings: dict[Stage, Any]
-    """What the earlier stages stored, as JSON values."""
+    """What the earlier stages stored, as JSON values. The checked stamps are left out: no stage needs them."""
     ink_check: InkCheck
 
 
@@ -62,7 +75,7 @@ _START = Prepared(
         Page.digest,
         Page.number,
         select(func.jsonb_object_agg(Reading.stage, Reading.value))
-        .where(Reading.page_id == bindparam("held_page"))
+        .where(Reading.page_id == bindparam("held_page"), Reading.stage != int(Stage.VERIFY_AUTHENTICITY))
         .scalar_subquery(),
         STORED_CHECK.scalar_subquery(),
     ),
@@ -91,21 +104,27 @@ _COMPLETE = Prepared(
 )
 
 _ENDED = Page.lease_until <= func.now()
-_COUNT_LEASES = select(func.count(), func.count().filter(_ENDED), WORKER_PROCESSES).where(_RUNNING)
-_TAKE_TURN = select(func.pg_advisory_xact_lock(int(Lock.ADMISSION), 0))
-_MOST_URGENT = (
-    select(Page.id)
-    .where(_QUEUED)
-    .order_by(Page.priority.desc(), Page.id)
-    .limit(bindparam("room"))
-    .with_for_update(skip_locked=True, key_share=True)
-    .cte()
-)
-_LEASE = (
-    update(Page)
-    .where(Page.id == _MOST_URGENT.c.id)
-    .values(state=PageState.RUNNING, attempt=Page.attempt + 1, lease_until=_RENEWED)
-    .returning(Page.id, Page.attempt, Page.stage)
+_TAKE_TURN = f"SELECT pg_advisory_xact_lock({Lock.ADMISSION:d}, 0)"
+# The states are spelt out, since a plan that is made once can use a partial index only for a constant.
+_ADMIT = Prepared(
+    "admit_pages",
+    text(f"""
+        WITH in_flight AS (
+            SELECT count(*) AS pages, coalesce(bool_or(lease_until <= now()), false) AS any_ended
+            FROM pages WHERE state = '{PageState.RUNNING}'
+        ), leased AS (
+            UPDATE pages SET state = '{PageState.RUNNING}', attempt = attempt + 1, lease_until = now() + :lease
+            WHERE id = ANY(ARRAY(
+                SELECT id FROM pages WHERE state = '{PageState.QUEUED}' ORDER BY priority DESC, id
+                LIMIT (SELECT greatest(0, :window * {WORKER_PROCESSES} - pages) * (NOT any_ended)::int FROM in_flight)
+                FOR NO KEY UPDATE SKIP LOCKED
+            ))
+            RETURNING id, attempt, stage
+        )
+        SELECT any_ended, ARRAY(SELECT ARRAY[id, attempt, stage] FROM leased ORDER BY id) FROM in_flight
+    """).bindparams(lease=None, window=None),
+    # The plan must still do when a million pages have come.
+    after=f"SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan; {_TAKE_TURN}",
 )
 
 
@@ -143,33 +162,31 @@ def give_back(store: Store, ticket: Ticket) -> None:
 
 def admit(store: Store) -> list[Ticket]:
     """Put back the pages whose leases have ended, and lease the most urgent ones until the window is full."""
-    with store.engine.begin() as connection:
-        connection.execute(_TAKE_TURN)
-        in_flight, ended, workers = connection.execute(_COUNT_LEASES).one()
-        if ended:
-            in_flight -= _put_back(connection, _ENDED)
-        room = store.settings.window * workers - in_flight
-        leased = connection.execute(_LEASE, {"room": room, "lease": _lease(store)}).all() if room > 0 else []
-        return sorted(Ticket(page_id, attempt, Stage(stage)) for page_id, attempt, stage in leased)
+    while True:
+        any_ended, leased = _ADMIT.run(store.engine, {"window": store.settings.window, "lease": _lease(store)})
+        if not any_ended:
+            return [Ticket(page_id, attempt, Stage(stage)) for page_id, attempt, stage in leased]
+        with store.engine.begin() as connection:
+            connection.exec_driver_sql(_TAKE_TURN)
+            _put_back(connection, _ENDED)
 
 
 def recall(store: Store, *, excused: bool) -> None:
     """Put back every page in flight, whose tasks may be lost. If `excused`, no start counts against a page."""
     with store.engine.begin() as connection:
-        connection.execute(_TAKE_TURN)
+        connection.exec_driver_sql(_TAKE_TURN)
         if excused:
             connection.execute(update(Page).where(_RUNNING).values(starts=0))
         _put_back(connection, true())
 
 
-def _put_back(connection: Connection, lapsed: ColumnElement[bool]) -> int:
+def _put_back(connection: Connection, lapsed: ColumnElement[bool]) -> None:
     released = update(Page).where(_RUNNING, lapsed).values(state=PageState.QUEUED, **_RELEASED)
     pages = connection.execute(released.returning(Page.id, Page.starts)).all()
     if killers := [page_id for page_id, starts in pages if starts >= MAX_STARTS]:
         connection.execute(
             update(Page).where(Page.id.in_(killers)).values(state=PageState.FAILED, error=KILLS_WORKERS, **_FINISHED)
         )
-    return len(pages)
 
 
 def _change(store: Store, ticket: Ticket, *conditions: ColumnElement[bool], **changes: Any) -> None:
