@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
@@ -71,13 +71,22 @@ class Child:
             self._start()
 
     def _start(self) -> None:
-        # In a session of its own, Ctrl-C reaches only the parent, which stops its children in order.
+        # In a session of its own, Ctrl-C reaches only the parent, which stops its children.
         self._process = subprocess.Popen(self._command, stdin=subprocess.PIPE, start_new_session=True, **self._options)
         self._started = time.monotonic()
 
-    def _stop(self) -> None:
+    def ask_to_stop(self) -> None:
         assert self._process.stdin
         self._process.stdin.close()
+
+    def _stop(self) -> None:
+        self.ask_to_stop()
         self._process.wait()
         with suppress(ProcessLookupError, PermissionError):  # Linux's and macOS's words for an empty group
             os.killpg(self._process.pid, signal.SIGKILL)
+
+
+def stop_together(children: Iterable[Child]) -> None:
+    """Call this before their blocks end, or each would be asked only when the one before has gone."""
+    for child in children:
+        child.ask_to_stop()

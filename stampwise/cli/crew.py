@@ -9,7 +9,7 @@ from sqlalchemy.exc import DBAPIError
 
 from ..store.database import cause, is_outage
 from ..store.presence import running
-from .children import Child
+from .children import Child, stop_together
 from .errors import SetupError
 from .site import Part, Site
 from .terminal import command, say, visible
@@ -50,6 +50,7 @@ class Crew(ExitStack):
             for part in missing:
                 if part not in self._children:
                     self._children[part] = self.enter_context(self._site.child(part))
+                    self.callback(stop_together, self._children.values())
         elif missing and missing != self._reported:
             say(_nobody_works(missing))
         self._reported = missing

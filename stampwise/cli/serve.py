@@ -9,6 +9,7 @@ from ..logs import start_logging
 from ..settings import PREFIX
 from ..store import Store
 from ..store.users import issue_setup_token
+from .children import stop_together
 from .errors import SetupError
 from .settings import load_settings
 from .site import Part, open_site
@@ -31,6 +32,7 @@ def serve_parts(parts: Sequence[Part], *, port: int | None = None) -> None:
             stack.enter_context(site.child(part, listener.fileno()) if listener and part == "web" else site.child(part))
             for part in parts
         ]
+        stack.callback(stop_together, children)
         if listener:
             _announce(site.store, listener.getsockname()[1])
         say(f"Running: {', '.join(parts)}. Ctrl-C stops {'them' if len(parts) > 1 else 'it'}.")

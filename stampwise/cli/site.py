@@ -1,5 +1,7 @@
 """What every command that uses the database begins with: the settings, the servers and an up-to-date schema."""
 
+import atexit
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,6 +24,10 @@ MODULES: dict[Part, str] = {
     "dispatcher": "stampwise.workers.dispatcher",
     "worker": "stampwise.workers.worker",
 }
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+"""The threads that NumPy and OpenCV start on import would spin for a while, and never be used."""
+
+atexit.register(gc.freeze)  # or Python would end by walking through all the libraries, several times
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Site:
         return Child(
             f"{part} process",
             python_module(MODULES[part], *map(str, descriptors)),
-            env=os.environ | self.store.settings.environment(),
+            env=os.environ | ONE_THREAD | self.store.settings.environment(),
             pass_fds=(*descriptors, self.private.membership) if self.private else descriptors,
         )
 
