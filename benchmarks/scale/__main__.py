@@ -1,6 +1,7 @@
 """Each command prints one table of docs/benchmarks.md. They need Linux."""
 
 import io
+import math
 import re
 import statistics
 import sys
@@ -26,13 +27,14 @@ from stampwise.store.presence import announce
 from stampwise.store.tables import Page, PageState
 
 from ..sites import ScratchSite, scratch_site, until
-from ..speed import EXAMPLES, copy_examples
 from ..tables import table
+from .passports import PAGES_EACH, passports
+from .timed_worker import spent_seconds
 
 PAGES_A_BOOKLET = 10
 ADMISSIONS = 200
 DONE = Page.state == PageState.DONE
-PARTS = ["Postgres", "Redis", "Dispatcher", "Workers"]
+WARM_UP_PASSPORTS = 4
 
 _QUEUE_PAGES = text("""
     WITH made AS (INSERT INTO files (digest) SELECT md5(n::text) FROM generate_series(1, :pages) n RETURNING digest)
@@ -61,14 +63,19 @@ def slots(slots: int, wait: float, rounds: int) -> None:
 
 
 @main.command()
-@click.option("--copies", default=20, help="How many copies of the examples are timed.")
-def workers(copies: int) -> None:
-    """Two worker processes against one, on the examples."""
+@click.option("--pages", default=300, help="How many are timed.")
+def workers(pages: int) -> None:
+    """Two worker processes against one, and what each part costs."""
+    folders = passports(WARM_UP_PASSPORTS + math.ceil(pages / PAGES_EACH) + 2)  # the last keep the queue full
     results = {}
     for count in (1, 2):
         with _site(workers=count) as site:
-            each = _queue_examples(site, copies + 2) // (copies + 2)
-            results[count] = _measure(site, [MODULES["worker"]], after=each, pages=copies * each)
+            began = time.process_time()
+            ingest(site.store, walk(folders), name="passports")
+            sender = 1000 * (time.process_time() - began) / (len(folders) * PAGES_EACH)
+            command = [f"{__package__}.timed_worker"]
+            rate, costs = _measure(site, command, after=WARM_UP_PASSPORTS * PAGES_EACH, pages=pages)
+            results[count] = rate, {"Sender": sender, **costs}
     _print_rates("Workers", results)
 
 
@@ -93,8 +100,8 @@ def admission(queued: int) -> None:
 
 @main.command()
 @click.option("--pages", default=20_000)
-@click.option("--scans", type=click.Path(exists=True, path_type=Path), default=EXAMPLES, help="[default: examples]")
-def memory(pages: int, scans: Path) -> None:
+@click.option("--scans", type=click.Path(exists=True, path_type=Path), help="[default: 20 rendered passports]")
+def memory(pages: int, scans: Path | None) -> None:
     """The memory of one worker process, which reads the scans over and over."""
     again = update(Page).where(DONE).values(state=PageState.QUEUED, stage=0)
     read = 0
@@ -108,7 +115,7 @@ def memory(pages: int, scans: Path) -> None:
 
     rows = []
     with _site(workers=1) as site, _running(site, [MODULES["worker"]]) as processes:
-        ingest(site.store, walk([scans]), name="scans")
+        ingest(site.store, walk([scans] if scans else passports(20)), name="scans")
         [reader] = until(processes[-1].children)
         for goal in (pages // 100, pages // 10, pages // 2, pages):
             _wait(site, processes, partial(has_read, goal))
@@ -145,26 +152,24 @@ def _queue_tiny_pages(site: ScratchSite, pages: int) -> None:
     ingest(site.store, walk_uploads(files), name="waits")
 
 
-def _queue_examples(site: ScratchSite, copies: int) -> int:
-    pages = copy_examples(scans := site.store.settings.home / "scans", copies)
-    ingest(site.store, walk([scans]), name="examples")
-    return pages
-
-
-def _measure(site: ScratchSite, worker: list[str], *, after: int, pages: int) -> tuple[float, list[float]]:
+def _measure(site: ScratchSite, worker: list[str], *, after: int, pages: int) -> tuple[float, dict[str, float]]:
     """Pages a second, and each part's CPU milliseconds a page, between the start-up and the end of the queue."""
 
-    def sample(goal: int) -> tuple[int, list[float]]:
+    def sample(goal: int) -> tuple[int, dict[str, float]]:
         _wait(site, processes, lambda: site.pages(DONE) >= goal)
-        return site.pages(DONE), until(lambda: [_cpu_seconds(part) for part in parts])
+        seconds = until(lambda: {name: _cpu_seconds(part) for name, part in parts.items()})
+        timed = spent_seconds(site.store.settings)
+        seconds["Workers, outside the stages"] -= sum(timed.values())
+        return site.pages(DONE), seconds | timed
 
     with _running(site, worker) as processes:
-        parts = [site.postgres(), site.redis(), *processes]
+        parts = {"Postgres": site.postgres(), "Redis": site.redis()}
+        parts |= zip(["Dispatcher", "Workers, outside the stages"], processes, strict=True)
         (first, before), (last, later) = sample(after), sample(after + pages)
     with site.store.snapshot() as session:
         ends = [at for at in session.scalars(select(Page.finished_at).order_by(Page.finished_at)) if at]
     seconds = (ends[after + pages - 1] - ends[after - 1]).total_seconds()
-    return pages / seconds, [1000 * (end - start) / (last - first) for start, end in zip(before, later, strict=True)]
+    return pages / seconds, {part: 1000 * (later[part] - before.get(part, 0)) / (last - first) for part in later}
 
 
 def _cpu_seconds(process: psutil.Process) -> float:
@@ -172,13 +177,14 @@ def _cpu_seconds(process: psutil.Process) -> float:
     return float(sum(sum(each.cpu_times()[:4]) for each in (process, *process.children(recursive=True))))
 
 
-def _print_rates(unit: str, results: dict[int, tuple[float, list[float]]]) -> None:
-    one, _ = results[1]
-    rows = (
-        [count, f"{rate:.2f}", f"{rate / one:.2f}", *(f"{ms:.1f}" for ms in costs)]
-        for count, (rate, costs) in results.items()
-    )
-    click.echo(table([unit, "Pages a second", "Times one", *(f"{part}, CPU ms a page" for part in PARTS)], rows))
+def _print_rates(unit: str, results: dict[int, tuple[float, dict[str, float]]]) -> None:
+    rates, costs = zip(*results.values(), strict=True)
+    rows = [
+        ["Pages a second", *(f"{rate:.2f}" for rate in rates)],
+        ["Times one", *(f"{rate / rates[0]:.2f}" for rate in rates)],
+        *([f"CPU ms a page: {part}", *(f"{each[part]:.1f}" for each in costs)] for part in costs[0]),
+    ]
+    click.echo(table([unit, *map(str, results)], rows))
 
 
 if __name__ == "__main__":
