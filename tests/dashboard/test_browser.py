@@ -1,5 +1,7 @@
 """An auditor's visits, in Chromium, against a real `stampwise serve`."""
 
+from contextlib import contextmanager
+
 from browsing import NAME, PASSWORD, violations
 from commands import write_pages
 from playwright.sync_api import expect
@@ -13,12 +15,15 @@ def drop(page, *paths):
         session.send("Input.dispatchDragEvent", {"type": step, "x": 640, "y": 300, "data": data})
 
 
-def open_setup(page, serve):
-    page.goto(serve.said(r"(http://\S+/setup/\S+)\n")[1])
+@contextmanager
+def first_start(operator, page, *options):
+    with operator.start("serve", "--port", "0", *options) as serve:
+        page.goto(serve.said(r"(http://\S+/setup/\S+)\n")[1])
+        yield
+        page.goto("about:blank")  # before the server stops, so that no request is cut short
 
 
-def create_account(page, serve):
-    open_setup(page, serve)
+def create_account(page):
     page.get_by_label("Name").fill(NAME)
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password again").fill(PASSWORD)
@@ -31,10 +36,9 @@ def test_first_start_upload_queue_and_case(operator, archive, page, tmp_path):
     write_pages(folder / "unknown", 2)
     (folder / "unknown/p3.png").write_text("no image")
 
-    with operator.start("serve", "--port", "0") as serve:
-        open_setup(page, serve)
+    with first_start(operator, page):
         assert violations(page) == []
-        create_account(page, serve)
+        create_account(page)
 
         page.get_by_role("link", name="Upload", exact=True).click()
         page.wait_for_load_state()
@@ -71,8 +75,8 @@ def test_a_design_is_previewed_taught_and_undone(operator, archive, page):
     archive.audit("anna", ["ANNA", "abroad 2019-03-01 0 1"])
     archive.audit("boris", ["BORIS", "abroad 2019-04-01 0 0.9", "abroad 2019-05-01 1 1"])
 
-    with operator.start("serve", "--port", "0") as serve:
-        create_account(page, serve)
+    with first_start(operator, page):
+        create_account(page)
         page.get_by_role("link", name="QUILLMERE, ANNA").click()
         case_url = page.url
         page.get_by_role("link", name="Teach this design").click()
@@ -100,8 +104,8 @@ def test_a_colleague_is_invited_and_uploads_and_the_case_is_erased(operator, arc
     (folder / ".notes.png").write_text("hidden")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
 
-    with operator.start("serve", "--port", "0", "--only", "web") as serve:
-        create_account(page, serve)
+    with first_start(operator, page, "--only", "web"):
+        create_account(page)
         page.get_by_role("link", name="Accounts").click()
         page.get_by_label("Name").fill("Front desk")
         page.get_by_label("Role").select_option("Uploader")
@@ -140,4 +144,3 @@ def test_a_colleague_is_invited_and_uploads_and_the_case_is_erased(operator, arc
         page.get_by_role("link", name="Trail").click()
         expect(page.get_by_role("row", name="Viewed")).to_contain_text("1 (erased)")
         expect(page.get_by_role("row", name="Uploaded")).to_contain_text("Front desk")
-        page.goto("about:blank")  # before the server stops, so that no request is cut short
