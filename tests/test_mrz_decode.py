@@ -45,7 +45,7 @@ def test_a_doubt_that_leaves_a_check_failing_accuses_nobody():
 
 
 def test_a_date_prefers_a_digit_to_its_look_alike_letter():
-    assert decode(seen(LINES, {(1, 15): {"O": 0.95, "0": 0.05}})).lines == LINES
+    assert decode(seen(LINES, {(1, 15): {"O": 0.75, "0": 0.25}})).lines == LINES
 
 
 def test_a_clearly_printed_letter_in_a_date_stands_and_is_shown_to_an_auditor():

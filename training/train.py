@@ -53,18 +53,17 @@ def export(task: Task, network: nn.Module, example: Tensor, path: Path) -> None:
         )  # fmt: skip
 
 
-def train(task: Task, network: nn.Module, start: Path | None, samples: int, peak_rate: float, output: Path) -> None:
+def train(task: Task, network: nn.Module, samples: int, peak_rate: float, output: Path, *, bfloat16: bool) -> None:
     learning = [weight for weight in network.parameters() if weight.requires_grad]
     kernels = muon.hidden_kernels(network)
     rest = [weight for weight in learning if not any(weight is kernel for kernel in kernels)]
     matrices, others = muon.Muon(kernels), torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0, fused=True)
-    if start:
-        network.load_state_dict(torch.load(start), strict=False)
     steps = samples // task.batch
     history = []
     for step, (images, *targets) in zip(range(1, steps + 1), batches(task), strict=False):
         rate = peak_rate * min(step / _WARM_UP_STEPS, 1, (1 - step / steps) / _DECAYING_SHARE + 0.01)
-        losses = task.losses(network.train()(images), *targets)
+        with torch.autocast("cpu", enabled=bfloat16):
+            losses = task.losses(network.train()(images), *targets)
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(learning, 10, foreach=True)
@@ -90,6 +89,7 @@ def train(task: Task, network: nn.Module, start: Path | None, samples: int, peak
 @click.option("--documents", type=click.Path(exists=True, path_type=Path), help="Labelled real office pages.")
 @click.option("--output", type=Path, default="runs", help="Folder for the checkpoint and the ONNX file.")
 @click.option("--seed", type=click.IntRange(0), default=0)
+@click.option("--bfloat16", is_flag=True, help="Faster on processors with AVX-512 BF16, and far slower on others.")
 def main(
     name: str,
     samples: int | None,
@@ -98,6 +98,7 @@ def main(
     documents: Path | None,
     output: Path,
     seed: int,
+    bfloat16: bool,
 ) -> None:
     """Train the network NAME and export it."""
     torch.set_num_threads(1)
@@ -108,7 +109,9 @@ def main(
     task: Task = getattr(importlib.import_module(f".tasks.{name}", __package__), f"{name.title()}Task")(documents)
     output.mkdir(parents=True, exist_ok=True)
     network = task.network().to(memory_format=torch.channels_last)
-    train(task, network, start, samples or task.samples, rate or task.rate, output / name)
+    if start:
+        network.load_state_dict(torch.load(start), strict=False)
+    train(task, network, samples or task.samples, rate or task.rate, output / name, bfloat16=bfloat16)
 
 
 if __name__ == "__main__":

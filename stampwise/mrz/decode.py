@@ -25,7 +25,7 @@ _UNKNOWN_COUNTRY = math.log(0.02)
 _LETTER_AFTER_NAME = math.log(0.003)
 _OPEN = math.log(1 / 60)
 """The check digits may only choose a text that is at least this likely, against the likeliest."""
-_CLEAR = math.log(25)
+_CLEAR = math.log(5)
 """Where a check depends on it, a character that the image favours this much stands, however unusual it is there."""
 _CONCEIVABLE = math.log(1 / 1000)
 """A failing check is an accusation. It is certain only if no text that passes is even this likely."""

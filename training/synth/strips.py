@@ -14,6 +14,9 @@ from .plate import Plate, rectangle
 from .sheet import BLACK, any_hue, blank, dye, middle, overprint, placement, tint
 from .supplies import crowd, scribble
 
+_TWINS = {"0": "O", "O": "0"}
+"""Swapped often, or a network learns that whatever stands among digits is a zero, and puts a forger's slip right."""
+
 
 def unpredictable_text(length: int) -> str:
     """Runs of letters, digits and fillers with no fields or check digits, so that no character can be inferred."""
@@ -29,7 +32,7 @@ def unpredictable_text(length: int) -> str:
                 characters("0O0OQD1IL5S8B2Z6GK<MWHN", whole(1, 5)): 13,
             }
         )
-    return text[:length]
+    return "".join(_TWINS.get(character, character) if chance(0.3) else character for character in text[:length])
 
 
 def zone_paper(width: int, height: int, pitch: float) -> Array:
