@@ -145,7 +145,7 @@ def _copied(column: Column[Any], strides: dict[str, int]) -> str:
         return f"{name} + (%(batch)s - 1) * {strides[target.name]}"
     if column.name == "digest":
         return _DIGEST.format(name)
-    if column.name in ("created_at", "finished_at", "assessed_at", "closed_at", "at"):
+    if column.name in ("created_at", "finished_at", "closed_at", "at"):
         return _EARLIER.format(name)
     if place in ("cases.holder", "trips.value", "findings.value"):
         return f"""replace({name}::text, '"page": 1', '"page": ' || %(batch)s)::jsonb"""

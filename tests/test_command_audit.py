@@ -147,3 +147,9 @@ def test_an_empty_folder_starts_nothing(user):
     assert result.returncode == 2
     assert "no files" in result.stderr
     assert not home_of(user).exists()
+
+
+def test_a_mistyped_name_is_reported_and_leaves_no_case(operator):
+    done = operator.run("audit", "--no-wait", "pasport.jpg", *write_pages(operator.folder, 1))
+    assert (done.returncode, "Cannot read pasport.jpg: No such file" in done.stderr) == (1, True)
+    assert "1 page queued" in done.stdout

@@ -116,7 +116,6 @@ def upgrade() -> None:
         sa.Column("claimed_by", sa.BigInteger()),
         sa.Column("claimed_until", sa.DateTime(timezone=True)),
         _now("created_at"),
-        sa.Column("assessed_at", sa.DateTime(timezone=True)),
         sa.ForeignKeyConstraint(["claimed_by"], ["users.id"]),
         sa.PrimaryKeyConstraint("id"),
     )

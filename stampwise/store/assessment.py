@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 
 import msgspec
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.orm import Session
 
 from ..findings import Assessment, Booklet, Finding, assess
@@ -92,7 +92,6 @@ def _assess(session: Session, case: tables.Case, *, home: str | None, changed: b
     case.page_count = sum(len(booklet.pages) for booklet in stored)
     case.due = False
     case.version += 1
-    case.assessed_at = func.now()
     _make_findable(session, case, stored, result)
     _replace_results(session, case.id, result)
     return relink(session, case.id, result.findings, changed=changed)

@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, ColumnElement, Select, exists, false, func, o
 from sqlalchemy.dialects.postgresql import array
 from sqlalchemy.orm import Mapped, Session
 
+from ..ids import LARGEST_ID
 from .comparisons import AWAITING_TEMPLATES
 from .database import Store
 from .links import TOLD
@@ -133,7 +134,7 @@ def in_batch(batch_id: int | None) -> ColumnElement[bool]:
     """The condition for a batch's cases. Without a batch, all cases meet it."""
     if batch_id is None:
         return true()
-    return Case.batch_ids.contains([batch_id]) if abs(batch_id) < 2**63 else false()
+    return Case.batch_ids.contains([batch_id]) if abs(batch_id) <= LARGEST_ID else false()
 
 
 @cache

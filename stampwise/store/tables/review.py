@@ -53,7 +53,6 @@ class Case(Base):
     claimed_by: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     claimed_until: Mapped[datetime.datetime | None]
     created_at: Mapped[Now] = mapped_column(index=True)
-    assessed_at: Mapped[datetime.datetime | None]
 
 
 class SearchKeys(Base):
