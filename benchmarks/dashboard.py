@@ -2,36 +2,32 @@
 
 import os
 import random
-import re
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
-import psutil
-import requests
 from sqlalchemy import func, select
 
 from stampwise.cli.servers import private_servers
 from stampwise.settings import PREFIX, Settings
-from stampwise.store import Store, connect, migrate, tables, users
+from stampwise.store import Store, connect, migrate, tables
 from stampwise.store.blobs import FolderBlobs
 
+from .costs import Cost
 from .invented_cases import NATIONALITIES
 from .itineraries import MEMBERS, OTHERS
 from .large_archive import CASES_PER_BATCH, fill
+from .sites import STAMPWISE
 from .tables import table
+from .visiting import Visitor, create_account, serving
 
-STAMPWISE = Path(sys.executable).with_name("stampwise")
-NAME, PASSWORD = "Auditor", "only for the benchmark"
 FINDINGS = ("overstay", "copied-stamp", "entry-refused", "needs-reading", "watchlist-match")
 EXPORTS = {
     "cases": ("--format", "csv"),
@@ -43,21 +39,12 @@ EXPORTS = {
 Timed = Callable[[], object]
 
 
-class Auditor:
+class Auditor(Visitor):
     """Each method that returns a `Timed` chooses what to ask for. Only the asking is timed."""
 
     def __init__(self, address: str, cases: int) -> None:
-        self.address, self.cases, self.chance = address, cases, random.Random(0)
-        self.session = requests.Session()
-        self.session.trust_env = False
-        self.post("/login", data={"name": NAME, "password": PASSWORD, "csrf_token": self._form_token("/login")})
-        self.session.headers["X-CSRFToken"] = self._form_token("/")
-
-    def get(self, path: str, **query: Any) -> requests.Response:
-        return self._checked(self.session.get(self.address + path, params=query, allow_redirects=False))
-
-    def post(self, path: str, **body: Any) -> requests.Response:
-        return self._checked(self.session.post(self.address + path, **body, allow_redirects=False))
+        super().__init__(address)
+        self.cases, self.chance = cases, random.Random(0)
 
     def steps(self) -> dict[str, Callable[[], Timed]]:
         return {
@@ -132,16 +119,6 @@ class Auditor:
         body = {"version": case["version"], "verdict": "cleared"}
         return partial(self.post, f"/api/v1/cases/{case['id']}/decision", json=body)
 
-    def _form_token(self, path: str) -> str:
-        return str(re.findall(r'name="csrf_token"[^>]* value="([^"]+)"', self.get(path).text)[0])
-
-    @staticmethod
-    def _checked(response: requests.Response) -> requests.Response:
-        response.raise_for_status()
-        if "/login" in response.headers.get("Location", ""):
-            raise click.ClickException("The auditor is not signed in.")
-        return response
-
 
 def milliseconds(step: Callable[[], Timed], count: int) -> list[str]:
     """The median and the 95th percentile, after one request that compiles the templates."""
@@ -154,28 +131,9 @@ def milliseconds(step: Callable[[], Timed], count: int) -> list[str]:
     return [f"{statistics.median(times):.0f}", f"{statistics.quantiles(times, n=20, method='inclusive')[-1]:.0f}"]
 
 
-@contextmanager
-def dashboard(environment: dict[str, str]) -> Iterator[str]:
-    command = [str(STAMPWISE), "serve", "--only", "web", "--port", "0"]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as serve:
-        assert serve.stderr
-        try:
-            yield next(found[1] for line in serve.stderr if (found := re.search(r"is at (\S+)/$", line)))
-        finally:
-            serve.terminate()
-
-
 def export_cost(arguments: list[str], environment: dict[str, str]) -> list[str]:
-    """Seconds, and megabytes at the peak. These are sampled, since the kernel's figure includes this process's."""
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen([STAMPWISE, "export", *arguments], env=environment, stdout=subprocess.DEVNULL) as export:
-        while export.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, export.memory_info().rss)
-            time.sleep(0.02)
-    if export.returncode:
-        raise click.ClickException("The export failed.")
-    return [f"{time.perf_counter() - start:.1f}", f"{peak / 10**6:.0f}"]
+    (cost := Cost()).run([STAMPWISE, "export", *arguments], environment)
+    return cost.cells()
 
 
 def _leave_one_blob(store: Store) -> None:
@@ -190,8 +148,8 @@ def prepare(store: Store, cases: int) -> int:
     """Fill the database unless that was done before, and return how many cases it has."""
     migrate(store)
     start = time.perf_counter()
-    if (token := users.issue_setup_token(store)) and (user := users.create_administrator(store, token, NAME, PASSWORD)):
-        fill(store, cases, user_id=user.id)
+    if user_id := create_account(store):
+        fill(store, cases, user_id=user_id)
     _leave_one_blob(store)
     stamps = select(func.sum(func.jsonb_array_length(tables.Reading.value)))
     with store.snapshot() as session:
@@ -222,7 +180,7 @@ def main(cases: int, count: int, exports: tuple[str, ...], home: Path | None) ->
         settings = Settings(home=home, database_url=servers.database_url, broker_url=servers.broker_url)
         cases = prepare(stack.enter_context(connect(settings)), cases)
         environment = os.environ | settings.environment()
-        with dashboard(environment) as address:
+        with serving(environment, "--only", "web") as (_, address):
             rows = [[name, *milliseconds(step, count)] for name, step in Auditor(address, cases).steps().items()]
         click.echo(f"\n{table(['Request', 'Median ms', '95th percentile'], rows)}\n")
         rows = [

@@ -52,7 +52,7 @@ def main(count: int) -> None:
         [name, share(total := zones[certain, True] + zones[certain, False], count), share(zones[certain, True], total)]
         for name, certain in (("Certain", True), ("Not certain", False))
     ]
-    click.echo(table(["Zones", "Share", "Exact"], rows))
+    click.echo(table(["Zones", "Share", "Exact"], rows) + "\n")
     bands = {band: [right for value, right in characters if band[0] <= value < band[1]] for band in pairwise(_BANDS)}
     rows = [[f"{low} to {min(high, 1)}", share(sum(band), len(band))] for (low, high), band in bands.items()]
     click.echo(table(["Confidence", "Characters right"], rows))

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -24,6 +25,8 @@ from stampwise.store.tables import Page
 T = TypeVar("T")
 
 ROOT = Path(__file__).resolve().parents[1]
+EXAMPLES = ROOT / "examples"
+STAMPWISE = Path(sys.executable).with_name("stampwise")
 PATIENCE_SECONDS = 600
 
 

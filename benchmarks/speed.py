@@ -1,9 +1,8 @@
-"""Time the library, the commands and the queue on the example scans: `python -m benchmarks.speed`."""
+"""Time the stages, and the commands' starts, on the example scans: `python -m benchmarks.speed`."""
 
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -16,10 +15,9 @@ import cv2
 from stampwise import stages
 from stampwise.pages import decode_page
 
+from .sites import EXAMPLES, STAMPWISE
 from .tables import table
 
-EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
-STAMPWISE = Path(sys.executable).with_name("stampwise")
 PAGE_KINDS = {"Data page": "page-1.jpg", "Stamped spread": "page-2.jpg", "Blank spread": "page-3.jpg"}
 REPEATS = 5
 
@@ -55,53 +53,31 @@ def library_rows() -> Iterator[list[str]]:
         yield [kind, *(f"{ms:.0f}" for ms in [*means, sum(means)])]
 
 
-def copy_examples(folder: Path, times: int) -> int:
-    """Each copy gets other bytes after the image's end, since a file that was sent before is not read again."""
-    paths = sorted(EXAMPLES.glob("*/*.jpg"))
-    for number in range(times):
-        for path in paths:
-            copy = folder / f"{number}-{path.parent.name}" / path.name
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(path.read_bytes() + str(number).encode())
-    return times * len(paths)
-
-
 def run(arguments: Sequence[str | Path], home: Path) -> None:
     ours = {name: value for name, value in os.environ.items() if not name.upper().startswith("STAMPWISE_")}
     subprocess.run([STAMPWISE, *arguments], env=ours | {"STAMPWISE_HOME": str(home)}, capture_output=True, check=True)
 
 
-def command_rows(scratch: Path, copies: int) -> Iterator[list[str]]:
-    scans, home = scratch / "scans", scratch / "home"
-    pages = copy_examples(scans, copies)
-    one_page: dict[str, list[str | Path]] = {
+def command_rows(home: Path) -> Iterator[list[str]]:
+    commands: dict[str, list[str | Path]] = {
         "`--help`": ["--help"],
         "`inspect --only mrz`, one data page": ["inspect", "--only", "mrz", EXAMPLES / "clean/page-1.jpg"],
         "`inspect`, one stamped spread": ["inspect", EXAMPLES / "clean/page-2.jpg"],
     }
-    for name, arguments in one_page.items():
-        yield [name, f"{median_ms(partial(run, arguments, home), time.perf_counter) / 1000:.2f}", ""]
-    in_bulk: list[tuple[str, list[str | Path], int]] = [
-        ("`inspect`", ["inspect", scans], pages),
-        ("`audit` in a new home", ["audit", EXAMPLES], pages // copies),
-        ("`audit`", ["audit", scans], pages),
-        ("`export`", ["export"], pages + pages // copies),
-    ]
-    for name, arguments, count in in_bulk:
+    for name, arguments in commands.items():
+        yield [name, f"{median_ms(partial(run, arguments, home), time.perf_counter) / 1000:.2f}"]
+    for name, once in {"`audit` in a new home": ["audit", str(EXAMPLES)], "`export`": ["export"]}.items():
         start = time.perf_counter()
-        run(arguments, home)
-        seconds = time.perf_counter() - start
-        yield [f"{name}, {count} pages", f"{seconds:.1f}", f"{count / seconds:.1f}"]
+        run(once, home)
+        yield [f"{name}, all 15 pages", f"{time.perf_counter() - start:.1f}"]
 
 
 @click.command()
-@click.option("--copies", default=40, help="How many copies of the examples make the large input.")
-def main(copies: int) -> None:
+def main() -> None:
     """Print the speed tables of docs/benchmarks.md."""
     click.echo(table(["CPU ms a page", "Decode", "Segment", "Classify", "Verify", "MRZ", "All"], library_rows()) + "\n")
-    with tempfile.TemporaryDirectory() as scratch:
-        header = ["Command, from start to exit", "Seconds", "Pages a second"]
-        click.echo(table(header, command_rows(Path(scratch), copies)))
+    with tempfile.TemporaryDirectory() as home:
+        click.echo(table(["Command, from start to exit", "Seconds"], command_rows(Path(home))))
 
 
 if __name__ == "__main__":

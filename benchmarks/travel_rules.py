@@ -15,6 +15,7 @@ from stampwise.report import PageReport
 from stampwise.travel.schengen import AREA
 
 from .itineraries import BOX, Passport, invent
+from .tables import table
 
 MISSED = 1 / 200
 MISREAD_DATE = 1 / 300
@@ -83,15 +84,15 @@ def score(passports: int, share_abroad: float) -> dict[str, float]:
         codes = {each.code for each in assessed(invent(chance, share_abroad, overstay=True), chance).findings}
         counts.update(proved="overstay" in codes, shown=bool(codes & {"overstay", "possible-overstay"}))
     return {
-        "honest, clear": counts["clear"] / passports,
-        "honest, flagged": counts["flagged"] / passports,
-        "trips right": counts["right"] / counts["stays"],
-        "overstay": counts["proved"] / passports,
-        "overstay or possible-overstay": counts["shown"] / passports,
+        "Honest passports that are `clear`": counts["clear"] / passports,
+        "Honest passports that are `flagged`": counts["flagged"] / passports,
+        "Schengen trips exactly right": counts["right"] / counts["stays"],
+        "Overstays that give `overstay`": counts["proved"] / passports,
+        "Overstays that give `overstay` or `possible-overstay`": counts["shown"] / passports,
     }
 
 
 if __name__ == "__main__":
-    for share in SHARES_ABROAD:
-        figures = score(int(sys.argv[1]) if sys.argv[1:] else 2000, share)
-        print(f"{share:.0%} of journeys abroad:", "; ".join(f"{name} {value:.1%}" for name, value in figures.items()))
+    columns = [score(int(sys.argv[1]) if sys.argv[1:] else 2000, share) for share in SHARES_ABROAD]
+    rows = ([name, *(f"{column[name]:.1%}" for column in columns)] for name in columns[0])
+    print(table(["Journeys to other countries", *(f"{share:.0%}" for share in SHARES_ABROAD)], rows))

@@ -17,8 +17,7 @@ from sqlalchemy import func, select
 from stampwise.store.batches import recent_batches
 from stampwise.store.tables import Base, Page, PageState
 
-from ..sites import ScratchSite, scratch_site, until
-from ..speed import EXAMPLES, STAMPWISE, copy_examples
+from ..sites import EXAMPLES, STAMPWISE, ScratchSite, scratch_site, until
 from ..tables import table
 from .injuries import Victims, can_make_namespace
 
@@ -64,6 +63,15 @@ def _read_under_faults(site: ScratchSite, folders: Sequence[Path], faults: int, 
     click.echo(f"\nPages that were admitted more than once: {site.pages(Page.attempt > 1)}\n")
 
 
+def _copy_examples(folder: Path, times: int) -> None:
+    """Each copy gets other bytes after the image's end, since a file that was sent before is not read again."""
+    for number in range(times):
+        for path in EXAMPLES.glob("*/*.jpg"):
+            copy = folder / f"{number}-{path.parent.name}" / path.name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(path.read_bytes() + str(number).encode())
+
+
 @click.command()
 @click.option("--pages", default=2000, help="Rounded up to whole copies of the examples.")
 @click.option("--faults", default=100, help="Each gets its share of the passports, so at most one for three pages.")
@@ -74,7 +82,7 @@ def main(pages: int, faults: int, seed: int, lease: int, keep: Path | None) -> N
     """The exit status is 1 if anything was lost, doubled or read otherwise."""
     with tempfile.TemporaryDirectory() as temporary:
         scratch = keep.absolute() if keep else Path(temporary)
-        copy_examples(scratch / "scans", math.ceil(pages / len(list(EXAMPLES.glob("*/*.jpg")))))
+        _copy_examples(scratch / "scans", math.ceil(pages / len(list(EXAMPLES.glob("*/*.jpg")))))
         folders = sorted((scratch / "scans").iterdir())
         if not 0 < faults <= len(folders):
             raise click.BadParameter(f"must be from 1 to {len(folders)} for so many pages.", param_hint="--faults")

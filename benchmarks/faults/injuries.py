@@ -23,8 +23,7 @@ from stampwise.store.leases import GRACE
 from stampwise.store.presence import running
 from stampwise.store.tables import Batch, Page, PageState
 
-from ..sites import ScratchSite, until
-from ..speed import STAMPWISE
+from ..sites import STAMPWISE, ScratchSite, until
 
 SENDER = "`kill -9` of the sending command"
 CUT_OFF = "A worker cut off in its network namespace"

@@ -1,0 +1,1 @@
+"""Inputs of every shape and size through every interface: `python -m benchmarks.inputs`."""
