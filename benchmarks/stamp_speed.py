@@ -1,4 +1,4 @@
-"""CPU time for stamps, beside RapidOCR reading the whole pages: `python -m benchmarks.stamp_speed FILE...`."""
+"""CPU time for stamps, beside RapidOCR reading the whole pages: `python -m benchmarks.stamp_speed FOLDER`."""
 
 import os
 import time
@@ -31,9 +31,10 @@ def _cpu_seconds(read: Callable[[Path], object], files: tuple[Path, ...]) -> flo
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-def main(files: tuple[Path, ...]) -> None:
-    """Both run on one thread, and both decode the files."""
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(folder: Path) -> None:
+    """Both run on one thread, and both decode the images in FOLDER."""
+    files = tuple(sorted(folder.iterdir()))
     cv2.setNumThreads(1)
     ours = _cpu_seconds(lambda file: stampwise.inspect(file, only="stamps"), files)
     theirs = _cpu_seconds(_rapidocr(), files)
