@@ -1,13 +1,16 @@
 """Cutting turned rectangles and curved bands out of a page at its full resolution."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from .geometry import Frame, Image
+from .geometry import Box, Frame, Image
+
+_TOO_LONG_FOR_REMAP = 2**15 - 1
 
 
 def resize(image: Image, size: tuple[int, int]) -> Image:
@@ -17,6 +20,13 @@ def resize(image: Image, size: tuple[int, int]) -> Image:
         image = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
     shrinking = image.shape[1] > 1.4 * size[0] or image.shape[0] > 1.4 * size[1]
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR))
+
+
+def source_box(points: Iterable[tuple[float, float]], image: Image) -> Box:
+    """The pixels that a cut around some points draws on. Beyond the image, those are its nearest edge's."""
+    box = Box.around(points, image)
+    left, top = min(box.left, image.shape[1] - 1), min(box.top, image.shape[0] - 1)
+    return Box(left, top, max(box.right, left + 1), max(box.bottom, top + 1))
 
 
 def cut(image: Image, frame: Frame, size: tuple[int, int]) -> Image:
@@ -48,4 +58,7 @@ def unroll(image: Image, path: NDArray[np.floating[Any]], height: float, size: t
     down = ((np.arange(rows) + 0.5) / rows - 0.5)[:, None] * height / (np.hypot(along_x, along_y) + 1e-9)
     xs, ys = (x - 0.5 - down * along_y).astype(np.float32), (y - 0.5 + down * along_x).astype(np.float32)
     method = cv2.INTER_CUBIC if height < 0.8 * rows else cv2.INTER_LINEAR
+    if max(image.shape) >= _TOO_LONG_FOR_REMAP:
+        box = source_box([(xs.min() - height, ys.min() - height), (xs.max() + height, ys.max() + height)], image)
+        image, xs, ys = image[box.window], xs - box.left, ys - box.top
     return resize(np.asarray(cv2.remap(image, xs, ys, method, borderMode=cv2.BORDER_REPLICATE)), size)

@@ -38,6 +38,11 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     @property
+    def length(self) -> int:
+        """The longer side."""
+        return max(self.width, self.height)
+
+    @property
     def area(self) -> int:
         return self.width * self.height
 
@@ -96,6 +101,13 @@ class Frame(NamedTuple):
     @property
     def corners(self) -> list[tuple[float, float]]:
         return [self.point(across, down) for across in (-0.5, 0.5) for down in (-0.5, 0.5)]
+
+    def scaled(self, factor: float) -> Frame:
+        return self._replace(width=self.width * factor, height=self.height * factor)
+
+    def within(self, box: Box) -> Frame:
+        """In the pixels of that part of the page."""
+        return self._replace(x=self.x - box.left, y=self.y - box.top)
 
     def flipped(self) -> Frame:
         return self._replace(angle=self.angle + math.pi)

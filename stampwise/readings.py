@@ -83,3 +83,8 @@ class Stamp:
     """What its design looks like, for a foreign stamp. See `stamps.signatures`."""
     fingerprint: bytes | None = None
     """What this one impression looks like, for a stored stamp. See `authenticity.fingerprints`."""
+
+    @property
+    def frame_or_box(self) -> Frame:
+        """A stamp that an auditor drew has only a box."""
+        return self.frame or Frame(*self.box.centre, self.box.width, self.box.height, 0)

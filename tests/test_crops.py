@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from stampwise.crops import cut, unroll
+from stampwise.crops import cut, source_box, unroll
 from stampwise.geometry import Box, Frame
 
 PAGE = np.random.default_rng(0).integers(0, 256, (60, 80, 3), np.uint8)
@@ -34,3 +34,13 @@ def test_a_ring_unrolls_into_a_stripe_with_its_outside_on_top():
 
 def test_a_box_stays_on_its_image():
     assert Box.around([(-5, 10.4), (200, 30.6)], PAGE) == (0, 10, 80, 31)
+
+
+def test_a_band_is_unrolled_from_a_very_long_page():
+    long = np.tile(PAGE, (1, 420, 1))
+    assert np.array_equal(unroll(long, np.array([(33_540.0, 20), (33_580, 20)]), 20, (40, 20)), PAGE[10:30, 20:60])
+
+
+def test_a_cut_beyond_the_image_draws_on_its_nearest_edge():
+    assert source_box([(10, 70), (30, 90)], PAGE) == (10, 59, 30, 60)
+    assert source_box([(-9, -9), (-5, -5)], PAGE) == (0, 0, 1, 1)

@@ -30,7 +30,7 @@ _LIKELY = 0.5
 def _close_ups(views: list[View]) -> Iterator[StampRegion]:
     for view in views:
         for stamp in view.stamps():
-            if stamp.score > _LIKELY and max(stamp.box.width, stamp.box.height) * view.scale > _CLOSE_UP_STAMP:
+            if stamp.score > _LIKELY and stamp.box.length * view.scale > _CLOSE_UP_STAMP:
                 yield stamp
 
 
@@ -44,7 +44,7 @@ def zone_layouts(image: Image) -> Iterator[Layout]:
 def find_layout(image: Image) -> Layout:
     view = View(image, _PAGE_SIDE)
     stamps, zones = view.stamps(), view.zones()
-    lengths = [max(stamp.box.width, stamp.box.height) * view.scale for stamp in stamps]
+    lengths = [stamp.box.length * view.scale for stamp in stamps]
     if len(lengths) >= _CROWD and median(lengths) < _SMALL_STAMP and view.scale < 1:
         stamps = View(image, _NEAR_SIDE).stamps()
     elif not zones and sum(stamp.score > _SURE for stamp in stamps) < 2:
