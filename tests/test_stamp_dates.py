@@ -8,7 +8,7 @@ from stampwise.geometry import Box
 from stampwise.networks.vocabulary import DATE_ALPHABET
 from stampwise.readings import Stamp
 from stampwise.stamps.company import dated
-from stampwise.stamps.dates import DateReading
+from stampwise.stamps.date_votes import DateReading
 from stampwise.stamps.datetext import parse_date
 from stampwise.stamps.months import MONTH_NAMES
 

@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 
+from stampwise.stamps.ink import density_of
 from stampwise.stamps.masks import part_by_colour
 
 RED, BLUE = (200, 50, 60), (40, 70, 180)
@@ -17,7 +18,7 @@ def area(x):
 def parted(first_colour, second_colour):
     page = np.full((160, 240, 3), 245, np.uint8)
     page[ring(80)], page[ring(150)] = first_colour, second_colour
-    return part_by_colour(page, ring(80) | ring(150), area(80), area(150))
+    return part_by_colour(density_of(page), ring(80) | ring(150), area(80), area(150))
 
 
 def test_overlapping_stamps_of_two_colours_each_keep_their_own_ink():

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from .. import networks
 from ..crops import cut
 from ..geometry import Frame, Image
 from ..networks import Floats
-from ..networks.text import GENERAL_HEIGHT, read_line, read_line_generally
+from ..networks.text import GENERAL_HEIGHT, find_lines, read_line, read_line_generally
 from ..networks.vocabulary import LINE_BAND, LINE_HEIGHT, LINE_STRETCH
 from ..stamps.ctc import likely_texts
 from .fields import Line
@@ -54,7 +53,7 @@ class Page:
             (look.start + look.overhang) * pitch / zone.width / 2, -0.5 - look.height * pitch / zone.height / 2
         )
         view = Frame(x, y, zone.width + (look.overhang - look.start) * pitch, look.height * pitch, zone.angle)
-        heat = networks.run("lines", [cut(self._image, view, look.size)[..., ::-1] / np.float32(127.5) - 1])[0][0, 0]
+        heat = find_lines(cut(self._image, view, look.size))
         for frame in sorted(self._frames(view, heat), key=lambda core: core.width / core.height**2)[:_MOST_LINES]:
             fitted = self._fitted(frame)
             if _HEIGHTS[0] < fitted.height / pitch < _HEIGHTS[1]:

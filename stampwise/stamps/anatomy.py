@@ -14,6 +14,8 @@ from ..networks import Floats
 from ..networks.vocabulary import STAMP_CLASSES, STAMP_SIDE, STRIDE, StampMap
 from .lines import Line, trace
 
+LIKELIER_THAN_NOT = 0.5
+
 _MARGIN = 1.18
 _NEARLY_UPRIGHT = math.radians(10)
 _WELL_FRAMED = 0.1
@@ -39,6 +41,10 @@ class Anatomy:
     def schengen_layout(self) -> float:
         return self.family["entry"] + self.family["exit"]
 
+    @property
+    def is_office(self) -> bool:
+        return self.family["office"] > LIKELIER_THAN_NOT
+
     @cached_property
     def lines(self) -> list[Line]:
         return trace(self.view, self.ridge[0], self.text)
@@ -58,7 +64,7 @@ class Anatomy:
     @cached_property
     def upright(self) -> float:
         """The angle of its text on the page. Office stamps seldom have a date line to go by."""
-        if self.family["office"] < 0.5:
+        if not self.is_office:
             return self.date_line.angle
         cover = networks.sigmoid(self.maps[StampMap.COVER])
         return self.view.angle + networks.heading((self.maps[StampMap.HEADING] * cover).sum((1, 2)))
@@ -102,7 +108,7 @@ def look(image: Image, view: Frame) -> Anatomy:
 
 def examine(image: Image, box: Box, angle: float) -> Anatomy:
     """Look at the stamp turned by `angle`, and once more if that proves not to show it upright and whole."""
-    side = max(box.width, box.height) * _MARGIN
+    side = box.length * _MARGIN
     first = look(image, Frame(*box.centre, side, side, angle))
     frame = first.frame
     fitting = min(max(frame.width * _MARGIN, frame.height * _MARGIN, 0.7 * side), 1.3 * side)

@@ -11,15 +11,16 @@ from ..lexicon import Shape, countries_that_stamp, date_order, direction_by_shap
 from ..networks.vocabulary import SCHENGEN_LETTERS
 from ..readings import Category, Direction, Kind, Mode, Stamp
 from ..travel.schengen import MEMBER_SINCE, is_member
-from .anatomy import Anatomy
+from .anatomy import LIKELIER_THAN_NOT, Anatomy
 from .crossing_date import Dates
-from .dates import DateLine, DateReading
+from .date_votes import DateReading
+from .dates import DateLine
 from .meaning import posterior, sure, weight
 from .ring import read_country
 from .words import Words
 
 _SURE_COUNTRY = 0.8
-_SURE = 0.88
+_SURE_CODED_DATE = 0.88
 _SURE_DIRECTION = 0.8
 _SURE_DETAIL = 0.97
 _PERHAPS_SCHENGEN = 0.05
@@ -55,21 +56,22 @@ class _Reader:
             date_line.confidence,
         )
         for_layout = layout * _MISSING_PART ** sum(part < 0.75 for part in parts)
-        self.layout = for_layout / (for_layout + 1 - layout)
+        layout = for_layout / (for_layout + 1 - layout)
+        self.in_schengen_layout = layout > LIKELIER_THAN_NOT
         lettered = sum(letters.values()) + _ILLEGIBLE_RING
         unread = {country: _ILLEGIBLE_RING / len(MEMBER_SINCE) for country in MEMBER_SINCE}
         self._priors = {
-            country: self.layout * (letters.get(country, 0) + unread.get(country, 0)) / lettered
-            + (1 - self.layout) * (_OLD_DESIGN if country in MEMBER_SINCE else 1) * share
+            country: layout * (letters.get(country, 0) + unread.get(country, 0)) / lettered
+            + (1 - layout) * (_OLD_DESIGN if country in MEMBER_SINCE else 1) * share
             for country, share in _countries().items()
         }
 
     def is_coded(self, country: str | None) -> bool:
         """Neighbours that copy the layout may print a year of four digits in place of a code."""
-        return self.layout > 0.5 and country in (None, *SCHENGEN_LETTERS.values())
+        return self.in_schengen_layout and country in (None, *SCHENGEN_LETTERS.values())
 
     def countries(self) -> dict[str, float]:
-        most = _MOST_AGAINST_LETTERS if self.layout > 0.5 else math.inf
+        most = _MOST_AGAINST_LETTERS if self.in_schengen_layout else math.inf
         clues = [(seen.term.country, weight(seen, most)) for seen in self.words.sightings]
         for seen in self.words.sightings:
             clues += [(country, weight(seen, _LANGUAGE)) for country in countries_that_stamp(seen.term.text)]
@@ -78,7 +80,7 @@ class _Reader:
     def direction(self, country: str | None, *, until: bool = False) -> Direction | None:
         anatomy = self.anatomy
         arrow = {way: anatomy.arrow[way] + anatomy.arrow["none"] / 2 for way in get_args(Direction)}
-        if self.layout > 0.5:
+        if self.in_schengen_layout:
             corners = {way: anatomy.family[way] / anatomy.schengen_layout for way in arrow}
             direction = sure(
                 posterior(corners, ((way, math.log(arrow[way] + 0.01) / 2) for way in arrow)), _SURE_DETAIL
@@ -98,12 +100,12 @@ class _Reader:
         return next((seen.term.name for seen in places if weight(seen) > 2), None)
 
     def mode(self, country: str | None) -> Mode | None:
-        pictured = self.anatomy.mode if self.layout > 0.5 else dict.fromkeys(get_args(Mode), 1)
+        pictured = self.anatomy.mode if self.in_schengen_layout else dict.fromkeys(get_args(Mode), 1)
         own = (seen for seen in self.words.sightings if seen.term.country in (None, country))
         return cast("Mode | None", sure(posterior(pictured, ((s.term.mode, weight(s)) for s in own)), _SURE_DETAIL))
 
     def kind(self) -> Kind:
-        if self.layout > 0.5:
+        if self.in_schengen_layout:
             return cast("Kind", sure(self.anatomy.mark, _SURE_DETAIL) or "crossing")
         said = {seen.term.kind for seen in self.words.sightings if weight(seen) > 4}
         return "refused" if "refusal" in said else "other" if "visa" in said else "crossing"
@@ -129,9 +131,9 @@ def read_border_stamp(
     coded = reader.is_coded(country)
     reading, until = dates.crossing("coded" if coded else date_order(country))
     direction = reader.direction(country, until=until)
-    dated = reading if coded and reading and reading.confidence >= _SURE else None
+    dated = reading if coded and reading and reading.confidence >= _SURE_CODED_DATE else None
     kind = reader.kind()
-    if anatomy.family["office"] > 0.5 and not direction:
+    if anatomy.is_office and not direction:
         kind = "other"
     stamp = Stamp(
         box,
@@ -142,6 +144,6 @@ def read_border_stamp(
         dated.date if dated else None,
         reader.mode(country),
         place=reader.place(country),
-        code=dated.code if dated and reader.layout > 0.5 else None,
+        code=dated.code if dated and reader.in_schengen_layout else None,
     )
     return stamp, None if coded else reading

@@ -6,10 +6,11 @@ from dataclasses import replace
 from ..geometry import Box, Frame, Image
 from ..networks import Floats
 from ..readings import Stamp, StampRegion
-from .anatomy import Anatomy, examine, look
+from .anatomy import LIKELIER_THAN_NOT, Anatomy, examine, look
 from .border import read_border_stamp
 from .company import dated
-from .dates import CLEAR, DateLine, DateReading
+from .date_votes import DateReading
+from .dates import CLEAR, DateLine
 from .extent import extent
 from .signatures import sign
 from .words import Words
@@ -22,7 +23,7 @@ _SAME_STAMP = 0.6
 
 def _upright(image: Image, anatomy: Anatomy) -> tuple[Anatomy, Words, DateLine]:
     """Where the stamp network has it upside down, its date or its words read better the other way."""
-    line = DateLine(image, anatomy.date_line, "coded" if anatomy.schengen_layout > 0.5 else "dmy")
+    line = DateLine(image, anatomy.date_line, "coded" if anatomy.schengen_layout > LIKELIER_THAN_NOT else "dmy")
     # The Schengen layout has no words beside its date.
     done = line.style == "coded" and line.confidence > CLEAR
     words = Words(image, [each for each in anatomy.lines if not (done and each.lies_along(line.frame))])
@@ -38,15 +39,15 @@ def _upright(image: Image, anatomy: Anatomy) -> tuple[Anatomy, Words, DateLine]:
 
 
 def _read(image: Image, anatomy: Anatomy, box: Box, outline: Floats) -> tuple[Stamp, DateReading | None]:
-    stamp, reading, office = Stamp(box, "other", "foreign"), None, anatomy.family["office"]
-    if office < _SURELY_OFFICE:
+    stamp, reading, bordered = Stamp(box, "other", "foreign"), None, not anatomy.is_office
+    if anatomy.family["office"] < _SURELY_OFFICE:
         anatomy, words, date_line = _upright(image, anatomy)
         stamp, reading = read_border_stamp(image, box, anatomy, words, date_line)
     stamp = replace(
         stamp,
         sticker=anatomy.family["sticker"] > _PERHAPS_A_STICKER,
         frame=Frame.around(outline, anatomy.upright),
-        signature=sign(image, outline, anatomy.gist, bordered=office < 0.5) if stamp.category == "foreign" else None,
+        signature=sign(image, outline, anatomy.gist, bordered=bordered) if stamp.category == "foreign" else None,
     )
     return stamp, reading
 

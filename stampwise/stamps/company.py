@@ -7,7 +7,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from ..readings import Stamp
-from .dates import DateReading
+from .date_votes import DateReading
 
 _SURE = 0.9
 _BEYOND_DOUBT = 0.95

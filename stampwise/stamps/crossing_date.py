@@ -6,7 +6,8 @@ from itertools import islice
 import numpy as np
 
 from ..geometry import Frame, Image
-from .dates import CLEAR, HOPELESS, DateLine, DateReading
+from .date_votes import DateReading
+from .dates import CLEAR, HOPELESS, DateLine
 from .datetext import DateStyle
 from .meaning import weight
 from .words import Words
@@ -50,7 +51,7 @@ class Dates:
     def crossing(self, style: DateStyle) -> tuple[DateReading | None, bool]:
         """The crossing's date, and whether an "until" date goes with it."""
         for line in (self._main, *self._others):
-            line.style = style
+            line.restyle(style)
         main = self._main.settle()
         main = main if main and main.confidence > _PLAUSIBLE else None
         # Of two dates on one stamp, the later and lower says how long the holder may stay.

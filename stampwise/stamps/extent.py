@@ -7,6 +7,7 @@ from ..crops import resize
 from ..geometry import Box, Image
 from ..networks import Floats
 from .anatomy import Anatomy
+from .ink import density_of
 from .strokes import LENGTHS, any_ink, without_black_print
 
 _GAP = 13
@@ -15,13 +16,14 @@ _GAP = 13
 
 def _around_colour(image: Image, box: Box) -> Floats | None:
     """Points around a coloured stamp that stands alone, found by following its ink out from `box`."""
-    reach = 0.4 * max(box.width, box.height)
+    reach = 0.4 * box.length
     window = Box.around(np.add(box, (-reach, -reach, reach, reach)).reshape(2, 2), image)
-    scale = LENGTHS[0] / max(box.width, box.height)
+    scale = LENGTHS[0] / box.length
     crop = resize(image[window.window], (max(1, round(window.width * scale)), max(1, round(window.height * scale))))
     area = np.zeros(crop.shape[:2], bool)
     area[Box.around((np.reshape(box, (2, 2)) - window[:2]) * scale, crop).window] = True
-    ink = without_black_print(crop, any_ink(crop, area), area)
+    density = density_of(crop)
+    ink = without_black_print(crop, any_ink(crop, area, density=density), area, density)
     if ink is None:
         return None
     solid = ink & (cv2.blur(ink.astype(np.float32), (5, 5)) > 0.2)
@@ -33,7 +35,7 @@ def _around_colour(image: Image, box: Box) -> Floats | None:
 
 def extent(image: Image, found: Box, anatomy: Anatomy) -> tuple[Box, Floats]:
     """The box and the outline of the stamp that the page network `found`."""
-    if anatomy.family["office"] < 0.5:
+    if not anatomy.is_office:
         close = Box.around(anatomy.outline, image)
         return Box(*((far + near) // 2 for far, near in zip(found, close, strict=True))), anatomy.outline
     # Office stamps often have no border, and the close look then loses their ends. But they stand alone.

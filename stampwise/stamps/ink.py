@@ -52,6 +52,11 @@ def density_of(crop: Image) -> Floats:
     return np.asarray(1 - crop.astype(np.float32) / np.maximum(paper_of(crop), 16))
 
 
+def smoothed(density: Floats) -> Floats:
+    """Single pixels are too noisy to have a hue."""
+    return np.asarray(cv2.blur(density, (3, 3)), np.float32)
+
+
 def find_ink(crop: Image) -> Ink:
     """By density alone, which leaves a printer's dots as they are for the check of ink or copy."""
     density = density_of(crop)

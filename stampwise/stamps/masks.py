@@ -10,7 +10,7 @@ from ..crops import cut
 from ..geometry import Box, Frame, Image
 from ..networks import Floats, Indices
 from ..readings import Stamp
-from .ink import chroma, density_of
+from .ink import chroma, density_of, smoothed
 from .strokes import FEWEST_PIXELS, LENGTHS, Mask, any_ink, inside, without_black_print
 
 _MARGIN = 0.12
@@ -29,7 +29,7 @@ class Cutout:
 
 
 def _reach(stamp: Stamp) -> Frame:
-    frame = stamp.frame or Frame(*stamp.box.centre, stamp.box.width, stamp.box.height, 0)
+    frame = stamp.frame_or_box
     margin = _MARGIN * max(frame.width, frame.height)
     return frame._replace(width=frame.width + margin, height=frame.height + margin)
 
@@ -38,9 +38,9 @@ def _area(frame: Frame, box: Box) -> Mask:
     return inside(np.subtract(frame.corners, box[:2])[[0, 1, 3, 2]], (box.height, box.width))
 
 
-def _colour_clusters(crop: Image, ink: Mask) -> Indices:
+def _colour_clusters(density: Floats, ink: Mask) -> Indices:
     """By pixel of ink. Chroma is taken against density, so that a faint and a strong stroke of one ink agree."""
-    density = np.asarray(cv2.blur(density_of(crop), (3, 3)), np.float32)
+    density = smoothed(density)
     colours: Floats = np.stack(chroma(density), -1)[ink] / (density[ink].max(1, keepdims=True).clip(0) + 0.05)
     # Starting from equal slices of the hues, not from chance, gives the same masks every time.
     hue_ranks = np.arctan2(*colours.T).argsort().argsort()
@@ -49,51 +49,50 @@ def _colour_clusters(crop: Image, ink: Mask) -> Indices:
     return cv2.kmeans(colours, _CLUSTERS, start, stop, 1, cv2.KMEANS_USE_INITIAL_LABELS)[1].ravel().astype(np.intp)
 
 
-def part_by_colour(crop: Image, ink: Mask, own: Mask, rival: Mask) -> Mask:
+def part_by_colour(density: Floats, ink: Mask, own: Mask, rival: Mask) -> Mask:
     """The ink in the area `own`, less what lies in `rival` too and has the colours that only the rival shows."""
     mine, theirs = (own & ~rival)[ink], (rival & ~own)[ink]
     if min(mine.sum(), theirs.sum()) < FEWEST_PIXELS:
         return ink & own
-    clusters = _colour_clusters(crop, ink)
+    clusters = _colour_clusters(density, ink)
     my_shares, their_shares = (np.bincount(clusters[part], minlength=_CLUSTERS) / part.sum() for part in (mine, theirs))
     kept = ink & own
     kept[ink] &= mine | (my_shares >= _FAIR_SHARE * their_shares)[clusters]
     return kept
 
 
-def _without_halo(crop: Image, ink: Mask) -> Mask:
+def _without_halo(density: Floats, ink: Mask) -> Mask:
     """The network draws strokes a little wide, and fills the gaps between close ones."""
-    darkness = density_of(crop).max(2) * ink
+    darkness = density.max(2) * ink
     return np.asarray(darkness > _STROKE_EDGE * cv2.dilate(darkness, np.ones((5, 5), np.uint8)))
 
 
-def _surroundings(image: Image, stamp: Stamp, growth: float = 1) -> tuple[Box, Mask, Mask]:
-    """A box around the stamp, the ink of any stamp in it, and the stamp's area in it."""
+def _surroundings(image: Image, stamp: Stamp, growth: float = 1) -> tuple[Box, Floats, Mask, Mask]:
+    """A box around the stamp, and in it the density, the ink of any stamp, and this stamp's area."""
     reach = _reach(stamp)
-    box = Box.around(reach._replace(width=reach.width * growth, height=reach.height * growth).corners, image)
-    area = _area(reach, box)
-    length = max(reach.width, reach.height)
-    ink = any_ink(image[box.window], area, np.clip(length, *LENGTHS) / length)
-    coloured = without_black_print(image[box.window], ink, area) if stamp.category == "foreign" else None
-    return box, _without_halo(image[box.window], ink if coloured is None else coloured), area
+    box = Box.around(reach.scaled(growth).corners, image)
+    crop, area, length = image[box.window], _area(reach, box), max(reach.width, reach.height)
+    density = density_of(crop)
+    ink = any_ink(crop, area, np.clip(length, *LENGTHS) / length, density)
+    coloured = without_black_print(crop, ink, area, density) if stamp.category == "foreign" else None
+    return box, density, _without_halo(density, ink if coloured is None else coloured), area
 
 
 def page_mask(image: Image, stamps: Sequence[Stamp]) -> Mask:
     """Page-sized, and true where any stamp's ink is."""
     mask = np.zeros(image.shape[:2], bool)
     for stamp in stamps:
-        box, ink, own = _surroundings(image, stamp)
+        box, _, ink, own = _surroundings(image, stamp)
         mask[box.window] |= ink & own
     return mask
 
 
 def cut_out(image: Image, stamp: Stamp, others: Sequence[Stamp]) -> Cutout:
     rivals = [other for other in others if other != stamp and other.box.shared_area(stamp.box)]
-    box, ink, own = _surroundings(image, stamp, 1.6 if rivals else 1)
+    box, density, ink, own = _surroundings(image, stamp, 1.6 if rivals else 1)
     kept = ink & own
     for rival in rivals:
-        kept &= part_by_colour(image[box.window], ink, own, _area(_reach(rival), box))
+        kept &= part_by_colour(density, ink, own, _area(_reach(rival), box))
     frame = _reach(stamp)
     size = max(1, round(frame.width)), max(1, round(frame.height))
-    within = frame._replace(x=frame.x - box.left, y=frame.y - box.top)
-    return Cutout(cut(image, frame, size), cut(kept.astype(np.uint8) * 255, within, size) > 127)
+    return Cutout(cut(image, frame, size), cut(kept.astype(np.uint8) * 255, frame.within(box), size) > 127)

@@ -21,8 +21,7 @@ def _black_ink_only(crop: Image) -> Image:
 
 def read_country(image: Image, ring: Frame) -> dict[str, float]:
     """Each country's probability. What they lack of 1 is the chance that there are no letters here."""
-    frames = (ring._replace(width=ring.width * margin, height=ring.height * margin) for margin in _MARGINS)
-    crops = [cut(image, frame, (RING_SIDE, RING_SIDE)) for frame in frames]
+    crops = [cut(image, ring.scaled(margin), (RING_SIDE, RING_SIDE)) for margin in _MARGINS]
     views = networks.softmax(networks.run("ring", [*crops, *map(_black_ink_only, crops)])[0])
     verdict = np.average(views, 0, views.max(1) ** _TRUST_IN_CLARITY)
     countries: defaultdict[str, float] = defaultdict(float)
