@@ -82,13 +82,12 @@ class Booklet:
         captions, values = (Plate(image.shape[1], image.shape[0]) for _ in range(2))
         captions.write(strip("REPUBLIC OF UTOPIA", "P052-Bold", 4), 44 * _MM, 7.5 * _MM, 3.4 * _MM, centred=False)
         captions.write(strip("PASSPORT", "P052-Bold", 4), 22 * _MM, 10 * _MM, 2.6 * _MM)
-        issued = holder.expires.replace(year=holder.expires.year - 10)
         for row, fields in enumerate([
             {"Type": "P", "Code": holder.country, "Passport No.": holder.number},
             {"Surname": holder.surname},
             {"Given names": holder.given_names},
             {"Nationality": "UTOPIAN", "Date of birth": f"{holder.born:%d %b %Y}", "Sex": holder.sex},
-            {"Date of issue": f"{issued:%d %b %Y}", "Date of expiry": f"{holder.expires:%d %b %Y}"},
+            {"Date of issue": f"{holder.issued:%d %b %Y}", "Date of expiry": f"{holder.expires:%d %b %Y}"},
         ]):  # fmt: skip
             for column, (caption, value) in enumerate(fields.items()):
                 x, y = (44 + 27 * column) * _MM, (15.5 + 8 * row) * _MM

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from stampwise.mrz.layouts import check_digit
+from stampwise.mrz.layouts import TD1, TD2, TD3
 
 from .chance import Array, chance, characters, digits, gauss, noise, pick, uniform, weighted, whole
 from .daters import any_day
@@ -26,6 +26,12 @@ class Holder:
     born: datetime.date
     expires: datetime.date
 
+    @property
+    def issued(self) -> datetime.date:
+        """Ten years before a leap day there was none."""
+        leap_day = (self.expires.month, self.expires.day) == (2, 29)
+        return self.expires.replace(year=self.expires.year - 10, day=self.expires.day - leap_day)
+
 
 def any_holder() -> Holder:
     number = (characters(string.ascii_uppercase, whole(0, 3)) + digits(9))[: whole(7, 9)]
@@ -34,26 +40,21 @@ def any_holder() -> Holder:
     return Holder(word(), given_names, number, country, pick("FM"), any_day(), any_day())
 
 
-def _checked(field: str) -> str:
-    return f"{field}{check_digit(field)}"
-
-
 def zone_lines(holder: Holder, code: str = "P", length: int = 44, optional: str = "") -> list[str]:
-    """Three lines of 30 characters, or two of 36 or 44."""
-    name = f"{holder.surname}<<{holder.given_names}".replace(" ", "<")
-    opening = f"{code:<<2}{holder.country}"
-    number = _checked(f"{holder.number:<<9}")
-    born, expires = _checked(f"{holder.born:%y%m%d}"), _checked(f"{holder.expires:%y%m%d}")
-    if length == 30:
-        first = f"{opening}{number}{optional:<<15}"
-        second = f"{born}{holder.sex}{expires}{holder.country}{'<' * 11}"
-        return [first, f"{second}{check_digit(first[5:] + born + expires)}", f"{name:<<30}"[:30]]
-    optional = _checked(f"{optional:<<14}") if length == 44 else f"{optional:<<7}"[:7]
-    total = check_digit(number + born + expires + optional)
-    return [
-        (opening + name).ljust(length, "<")[:length],
-        f"{number}{holder.country}{born}{holder.sex}{expires}{optional}{total}",
-    ]
+    """Three lines of 30 characters, or two of 36 or 44. A visa's closing digits serve as its optional data."""
+    (layout,) = (layout for layout in (TD1, TD2, TD3) if layout.width == length)
+    values = {
+        "document_code": code,
+        "issuer": holder.country,
+        "name": f"{holder.surname}<<{holder.given_names}".replace(" ", "<"),
+        "document_number": holder.number,
+        "nationality": holder.country,
+        "birth_date": f"{holder.born:%y%m%d}",
+        "sex": holder.sex,
+        "expiry_date": f"{holder.expires:%y%m%d}",
+        "optional_data": optional,
+    }
+    return list(layout.compose(values))
 
 
 def any_zone_lines() -> list[str]:

@@ -27,7 +27,6 @@ class Impression:
     die: Die
     dyed: Array
     date_frame: Frame | None = None
-    date_label: str = ""
 
 
 def _near(rgb: tuple[int, int, int], spread: float) -> Colour:
@@ -107,7 +106,7 @@ def set_date(die: Die, day: datetime.date | None = None) -> tuple[Array, Frame, 
 
 def press(die: Die, day: datetime.date | None = None, flaws: float = 1, zoom: float = 1) -> Impression:
     """Stamp once. With `zoom`, the ink is modelled that much finer than the die is drawn."""
-    date, frame, label = set_date(die, day) if die.date_slot else (None, None, "")
+    date, frame = set_date(die, day)[:2] if die.date_slot else (None, None)
     size = die.mask.shape[1] * zoom, die.mask.shape[0] * zoom
     date = None if date is None else resized(date, *size)
-    return Impression(die, dyed_layers(die, resized(die.mask, *size), date, flaws), frame, label)
+    return Impression(die, dyed_layers(die, resized(die.mask, *size), date, flaws), frame)

@@ -10,7 +10,7 @@ from stampwise.geometry import Box
 
 from . import artwork, labels, lettering, office
 from .chance import Array, Stock, chance, clouds, digits, gauss, log_uniform, pick, uniform, weighted, whole
-from .die import Die
+from .die import PIXELS_PER_MM, Die
 from .ink import Impression, ink_colour, press
 from .lettering import phrase, pictogram, strip
 from .paper import backdrop
@@ -106,9 +106,8 @@ def furnish(scene: Scene, page: Box, amount: float = 1) -> None:
         _print_headings(scene, page)
     for _ in range(whole(1, 4) if chance(0.35 * amount) else 0):  # offsets from the facing page
         mirrored = cv2.blur(cv2.flip(IMPRESSIONS.take(0).dyed, 1), (whole(2, 7),) * 2)
-        overprint(
-            scene.image, mirrored, scene.matrix(mirrored, scene.any_spot(page), 1 / 7, hand_angle()), uniform(0.08, 0.3)
-        )
+        matrix = scene.matrix(mirrored, scene.any_spot(page), 1 / PIXELS_PER_MM, hand_angle())
+        overprint(scene.image, mirrored, matrix, uniform(0.08, 0.3))
     if chance(0.17 * amount):
         scene.stick(
             labels.FEE_STICKERS.take(0.15), scene.any_spot(page), gauss(pick([0, 0, 1, -1]) * math.pi / 2, 0.03)

@@ -13,9 +13,8 @@ from .lettering import CAP_HEIGHT, STRIP_HEIGHT
 from .words import Words
 
 _SUBPIXEL_BITS = 3
-_POLYGONS: dict[
-    str, Callable[[float], list[tuple[float, float]]]
-] = {  # in a unit square; `cut` is how much is taken off a corner
+# In a unit square; `cut` is how much is taken off a corner.
+_POLYGONS: dict[str, Callable[[float], list[tuple[float, float]]]] = {
     "triangle": lambda cut: [(0.5, 0), (1, 1), (0, 1)],
     "wedge": lambda cut: [(0, 0), (1, 0), (0.5, 1)],
     "diamond": lambda cut: [(0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)],
@@ -79,7 +78,8 @@ class Plate:
         """Where `Words` were written. Bare strips are not recorded."""
 
     def stroke(self, points: ArrayLike, thickness: float, *, closed: bool = False, value: int = 255) -> None:
-        cv2.polylines(self.mask, _fixed_point(points), closed, value, max(1, round(thickness)), cv2.LINE_AA, 3)
+        width = max(1, round(thickness))
+        cv2.polylines(self.mask, _fixed_point(points), closed, value, width, cv2.LINE_AA, _SUBPIXEL_BITS)
 
     def fill(self, points: ArrayLike, value: int = 255) -> None:
         cv2.fillPoly(self.mask, _fixed_point(points), value, cv2.LINE_AA, _SUBPIXEL_BITS)

@@ -67,17 +67,21 @@ def set_words(text: str, font: str | None = None, tracking: int = 0, *, varies: 
     return _joined(letters, varies=varies)
 
 
+def _alphabet(script: str) -> str:
+    first, last = SCRIPTS[script]
+    return "".join(map(chr, range(first, last + 1)))
+
+
 @cache
 def _meaningless(script: str) -> Stock[Array]:
-    first, last = SCRIPTS[script]
-    alphabet = "".join(map(chr, range(first, last + 1)))
+    alphabet = _alphabet(script)
     return Stock(lambda: lettering.shaped(characters(alphabet, whole(2, 5)), lettering.font(script)), 200)
 
 
 def foreign_words(script: str, length: int) -> Words:
     """Meaningless words in a script other than Latin, as wide as about `length` capitals."""
     if script == "cyrillic":
-        alphabet = "".join(map(chr, range(SCRIPTS[script][0], SCRIPTS[script][1] + 1)))
+        alphabet = _alphabet(script)
         return set_words(" ".join(characters(alphabet, whole(3, 9)) for _ in range(max(1, length // 7))))
     parts = [(_meaningless(script).take(0.02), UNKNOWN_WORD)]
     while sum(mask.shape[1] for mask, _ in parts) < (length - 2) * 26:
