@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 import msgspec
 
+from ..cores import usable_cores
 from ..inspection import Only, inspect_files
 from ..mrz import Zone
 from ..pages.noise import decoders_silenced
@@ -18,10 +19,11 @@ from .terminal import page_name, say_unreadable
 
 @decoders_silenced()
 def print_reports(
-    paths: Sequence[str], *, as_json: bool, only: Only | None, masks: Path | None, crops: Path | None, jobs: int
+    paths: Sequence[str], *, as_json: bool, only: Only | None, masks: Path | None, crops: Path | None, jobs: int | None
 ) -> int:
     """Return the exit status."""
     pages = unreadable = 0
+    jobs = jobs or usable_cores()
     try:
         for report in inspect_files(paths, only, home=_home_country(), masks=masks, crops=crops, jobs=jobs):
             pages += 1

@@ -1,6 +1,5 @@
 """The commands that read pages."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Literal
@@ -47,9 +46,7 @@ def inspect(
         raise click.UsageError(f"{'--masks' if masks else '--crops'} needs the stamps, which --only mrz leaves out.")
     from ..inspect import print_reports
 
-    sys.exit(
-        print_reports(files, as_json=as_json, only=only, masks=masks, crops=crops, jobs=jobs or os.cpu_count() or 1)
-    )
+    sys.exit(print_reports(files, as_json=as_json, only=only, masks=masks, crops=crops, jobs=jobs))
 
 
 @group.command()
