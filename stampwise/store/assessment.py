@@ -1,6 +1,7 @@
 """Assessing the cases that have changed, and storing the result."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
@@ -46,22 +47,27 @@ def assess_due_cases(store: Store) -> bool:
 def assess_told_cases(store: Store) -> bool:
     """Likewise, for the cases that a change in another case or in a watchlist has reached."""
     with store.transaction() as session:
-        return _assess_told(session, tables.Case.id.in_(TOLD)) > 0
+        cases = _lock_told(session, tables.Case.id.in_(TOLD) & store.setbacks.leaving_out(tables.Case))
+        for case in cases:
+            with store.setbacks.blaming(session, case):
+                if store.setbacks.is_hopeless(case):
+                    _give_up(session, case)
+                else:
+                    _assess(session, case, home=case.home, changed=False)
+    return bool(cases)
 
 
 def assess_case(session: Session, case: tables.Case, *, home: str | None) -> None:
     """The caller holds the lock on the case's row, and waits for no other case's from here on."""
     if told := _assess(session, case, home=home, changed=True):
-        _assess_told(session, tables.Case.id.in_(told))
+        for other in _lock_told(session, tables.Case.id.in_(told)):
+            _assess(session, other, home=other.home, changed=False)
 
 
-def _assess_told(session: Session, which: ColumnElement[bool]) -> int:
+def _lock_told(session: Session, which: ColumnElement[bool]) -> Sequence[tables.Case]:
     """The rest stay told, for a later step. One that is due is left to its own assessment."""
     query = select(tables.Case).where(which, ~tables.Case.due).order_by(tables.Case.id).limit(CASES_PER_STEP)
-    cases = session.scalars(query.with_for_update(skip_locked=True, key_share=True)).all()
-    for case in cases:
-        _assess(session, case, home=case.home, changed=False)
-    return len(cases)
+    return session.scalars(query.with_for_update(skip_locked=True, key_share=True)).all()
 
 
 def _assess(session: Session, case: tables.Case, *, home: str | None, changed: bool) -> set[int]:
@@ -108,6 +114,7 @@ def _give_up(session: Session, case: tables.Case) -> None:
     case.due, case.finding_codes = False, ["needs-reading"]
     case.version += 1
     _replace_results(session, case.id, _unchecked("Its assessment failed again and again, as the log shows"))
+    relink(session, case.id, (), changed=False)  # or it would stay told
 
 
 def _with_stamps(comparisons: Comparisons, session: Session, case_id: int, booklets: list[Booklet]) -> Comparisons:
