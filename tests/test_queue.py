@@ -8,6 +8,7 @@ from archive import Archive
 from passports import zone
 from sqlalchemy import func, update
 
+from stampwise.store import search
 from stampwise.store.claims import claim, claim_next
 from stampwise.store.decisions import decide
 from stampwise.store.queue import ALL_CASES, Filters, case_queue, count_cases, search_cases
@@ -79,6 +80,18 @@ def test_search_forgives_and_puts_the_closest_first(store):
         ("'&|!:*\0" + "x" * 5000, []),
     ]:
         assert [case.id for case in search_cases(store, typed)] == expected, typed
+
+
+def test_a_search_heeds_the_filters_however_many_namesakes_there_are(store, archive, monkeypatch):
+    def found(text, filters, **options):
+        return sorted(case.id for case in search_cases(store, text, filters, **options))
+
+    flagged = Filters(state="flagged")
+    assert found("Quillmere", flagged, outside=True) == [1, 2]
+    assert found("Quillmere", Filters(verdict="cleared"), outside=True) == [1, 2, 3]
+    assert (found("case 1", flagged), found("case 1", flagged, outside=True)) == ([], [1])
+    monkeypatch.setattr(search, "CANDIDATES", 1)
+    assert found("Quillmere", flagged) == [3]
 
 
 def test_auditors_who_ask_at_once_get_different_cases_and_never_a_clear_one(store, archive):

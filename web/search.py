@@ -1,12 +1,11 @@
 """Searching from the queue."""
 
+from functools import partial
+
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
 
-from stampwise.store.queue import ALL_CASES, Filters, QueuedCase, search_cases
-from stampwise.store.search import CANDIDATES
-from stampwise.store.tables import Case
+from stampwise.store.queue import ALL_CASES, search_cases
 
 from .access import requires
 from .context import current_store
@@ -28,13 +27,6 @@ def find() -> ResponseReturnValue:
     if form.errors:
         abort(400, "The address has a filter that cannot be understood.")
     narrowed = form.filters != ALL_CASES
-    found = search_cases(current_store(), text, limit=CANDIDATES if narrowed else CASES_SHOWN + 1)
-    within, outside = _parted(found, form.filters) if narrowed else (found, [])
+    search = partial(search_cases, current_store(), text, form.filters, limit=CASES_SHOWN + 1)
+    within, outside = search(), search(outside=True) if narrowed else []
     return render_template("found.html", within=within, outside=outside, narrowed=narrowed, most=CASES_SHOWN)
-
-
-def _parted(cases: list[QueuedCase], filters: Filters) -> tuple[list[QueuedCase], list[QueuedCase]]:
-    query = select(Case.id).where(Case.id.in_([case.id for case in cases]), *filters.conditions())
-    with current_store().snapshot() as session:
-        meeting = set(session.scalars(query))
-    return [case for case in cases if case.id in meeting], [case for case in cases if case.id not in meeting]

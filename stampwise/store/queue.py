@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import cast, get_args
 
-from sqlalchemy import ColumnElement, func, select, tuple_
+from sqlalchemy import ColumnElement, and_, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from .batches import in_batch
@@ -88,10 +88,17 @@ def case_queue(store: Store, filters: Filters = ALL_CASES, *, after: str | None 
         return QueuePage(_queued(session, cases), f"{cases[-1].rank}_{cases[-1].id}" if len(found) > limit else None)
 
 
-def search_cases(store: Store, text: str, *, limit: int = 50) -> list[QueuedCase]:
-    """By a holder's name, a document number, or the case's name or number. The closest matches come first."""
+def search_cases(
+    store: Store, text: str, filters: Filters = ALL_CASES, *, outside: bool = False, limit: int = 50
+) -> list[QueuedCase]:
+    """By a holder's name, a document number, or the case's name or number. The closest matches come first.
+
+    With `outside`, it gives the cases that do not meet the filters.
+    """
+    meeting = and_(*filters.conditions())
+    among = meeting.is_not(True) if outside else None if filters == ALL_CASES else meeting
     with store.snapshot() as session:
-        return _queued(session, find_cases(session, text, limit))
+        return _queued(session, find_cases(session, text, limit, among))
 
 
 def count_cases(store: Store, filters: Filters = ALL_CASES) -> dict[CaseState, int]:

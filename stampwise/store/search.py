@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from anyascii import anyascii
-from sqlalchemy import cast, select
+from sqlalchemy import ColumnElement, cast, select
 from sqlalchemy.dialects.postgresql import TSQUERY, insert
 from sqlalchemy.orm import Session
 
@@ -44,16 +44,20 @@ def index_case(session: Session, case: Case, zones: Iterable[Zone]) -> None:
     session.execute(row.on_conflict_do_update(index_elements=["case_id"], set_={"terms": terms}, where=changed))
 
 
-def find_cases(session: Session, text: str, limit: int) -> list[Case]:
+def find_cases(session: Session, text: str, limit: int, among: ColumnElement[bool] | None = None) -> list[Case]:
     """The closest matches first, and among equally close ones the worst. A case's own number finds it too."""
     found: dict[int, Case] = {}
     number = re.fullmatch(r"(?:case|#)?\s*([0-9]{1,18})", text.strip().lower())
-    if number and (case := session.get(Case, int(number[1]))):
+    conditions = [] if among is None else [among]
+    if number and (case := session.scalar(select(Case).where(Case.id == int(number[1]), *conditions))):
         found[case.id] = case
     for query in _queries(_words(text)[:MOST_WORDS]):
         matching = select(SearchKeys.case_id).where(SearchKeys.terms.bool_op("@@")(cast(query, TSQUERY)))
         # Planned apart, since with a limit in sight Postgres would rather read the table than the index.
-        candidates = select(matching.cte().prefix_with("MATERIALIZED")).limit(CANDIDATES)
+        matches = matching.cte().prefix_with("MATERIALIZED")
+        candidates = select(matches).limit(CANDIDATES)
+        if among is not None:
+            candidates = candidates.join(Case, Case.id == matches.c.case_id).where(among)
         ordered = select(Case).where(Case.id.in_(candidates)).order_by(Case.rank, Case.id).limit(limit)
         found |= {case.id: case for case in session.scalars(ordered)}
         if len(found) >= limit:
