@@ -14,13 +14,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-import joblib
 from billiard.exceptions import TimeLimitExceeded, WorkerLostError
 from celery import signals
 from celery.exceptions import SecurityWarning
 from sqlalchemy import NullPool
 from sqlalchemy.exc import DBAPIError
 
+from stampwise.cores import usable_cores
 from stampwise.logs import start_logging
 from stampwise.settings import Settings
 from stampwise.store import Store, connect, leases
@@ -54,7 +54,7 @@ def run_worker(settings: Settings) -> int:
 
     store = connect(settings, poolclass=NullPool)  # pooled connections would be inherited by the children
     cache = PageCache(settings)
-    processes = settings.workers or joblib.cpu_count()  # which heeds a container's quota
+    processes = settings.workers or usable_cores()
     stages = {task_name(stage): stage for stage in Stage}
     latest: deque[leases.Ticket] = deque(maxlen=3 * processes)  # more than Celery holds at once
 

@@ -60,8 +60,7 @@ def stamp_jpeg(store: Store, page_id: int, box: Box) -> bytes | None:
 
 def shown_frame(stamp: Stamp) -> Frame:
     """What a picture of the stamp shows: its frame, or else its box, and a little paper around it."""
-    frame = stamp.frame or Frame(*stamp.box.centre, stamp.box.width, stamp.box.height, 0)
-    return frame._replace(width=frame.width * STAMP_MARGIN, height=frame.height * STAMP_MARGIN)
+    return stamp.frame_or_box.scaled(STAMP_MARGIN)
 
 
 def page_image(store: Store, page_id: int) -> Image | None:
