@@ -75,6 +75,10 @@ def test_a_security_code_is_parted_from_its_date():
     assert parse_date("2 05 2006", TODAY) == (date(2006, 5, 2), None, True)
 
 
+def test_a_label_before_a_date_may_have_an_o():
+    assert day_in("ARRIVED ON 21 JAN 2006") == date(2006, 1, 21)
+
+
 @pytest.mark.parametrize(
     ("shares", "neighbour", "year"),
     [

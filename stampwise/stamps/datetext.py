@@ -15,11 +15,12 @@ DateStyle: TypeAlias = DateOrder | Literal["coded"]
 _EARLIEST_YEAR = 1950
 _FIRST_CODED_YEAR = 1995
 _MONTHS = {name.replace("O", "0"): number for name, number in MONTH_NUMBERS.items()}
-_PARTS = {"d": r"(?P<d>\d\d?)", "m": f"(?P<m>{'|'.join(_MONTHS)})", "y": r"(?P<y>\d{4})", "words": r"[A-Z#]*?"}
+_PARTS = {"d": r"(?P<d>\d\d?)", "m": f"(?P<m>{'|'.join(_MONTHS)})", "y": r"(?P<y>\d{4})"}
+_LABEL = r"(?:[A-Z#0]*?[A-Z#])??"  # in which an O has become a zero
 # Readers often miss or invent the spaces between wheels, and a month's name leaves no doubt without them.
 _NAMED = [
-    re.compile(pattern.format(**_PARTS))
-    for pattern in ("{words}{d}{m}{y}[A-Z#]*", "{m}{d}{y}", "{y}{m}{d}", r"{d}{m}(?P<y>\d\d)")
+    re.compile(pattern.format(label=_LABEL, **_PARTS))
+    for pattern in ("{label}{d}{m}{y}[A-Z#]*", "{m}{d}{y}", "{y}{m}{d}", r"{d}{m}(?P<y>\d\d)")
 ]
 _NUMERIC = re.compile(r"(\d\d?|\d{4}) (\d\d?) (\d\d?|\d{4})")
 _RUN_TOGETHER = re.compile(r"(\d\d) ?(\d\d) ?(\d\d)")
