@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 
 from training.synth import lettering
 from training.synth.artwork import SEALS
@@ -58,7 +58,7 @@ def any_person() -> Person:
 def _rows(person: Person) -> list[dict[str, list[str]]]:
     """Each row's captions, with the lines under them."""
     holder, style, months = person.holder, pick(_DATE_STYLES), pick(_NATIVE_MONTHS).split()
-    issued = holder.expires.replace(year=max(holder.expires.year - 10, holder.born.year + 1))
+    issued = max(holder.expires - timedelta(3652), holder.born + timedelta(365))
     born, issue, expiry = (
         [style.format(day, months[day.month - 1]).upper()] for day in (holder.born, issued, holder.expires)
     )
