@@ -1,7 +1,8 @@
 """True impressions and imitations against references: `python -m benchmarks.references [FOLDER...]`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -10,6 +11,9 @@ import cv2
 from stampwise.authenticity.parts import parts_of
 from stampwise.authenticity.references import Reference, fit
 from training.synth import chance
+from training.synth.die import Die
+from training.synth.foreign import foreign_die
+from training.synth.schengen import schengen_die
 
 from .impressions import Sample, any_die, inked, real_designs, redrawn, rescaled, stamped
 from .tables import share, table
@@ -18,12 +22,12 @@ _DRAWING_ERROR = 0.015
 _RESCALING = 0.05
 _VERDICTS = "matches", "differs", "unclear"
 _STAMPS_A_PASSPORT = 40
+_DIES: dict[str, Callable[[], Die]] = {"any": any_die, "foreign": foreign_die, "schengen": schengen_die}
 
 
-def synthetic_designs(count: int, impressions: int) -> Iterator[list[Sample]]:
+def synthetic_designs(count: int, impressions: int, dies: Callable[[], Die] = any_die) -> Iterator[list[Sample]]:
     """Each impression comes from another officer's die, on another day."""
-    for _ in range(count):
-        die = any_die()
+    for die in islice((die for die in iter(dies, None) if die.date_slot), count):
         yield [stamped(each, inked(each)) for each in (die, *(die.reissued() for _ in range(impressions)))]
 
 
@@ -59,8 +63,9 @@ def verdicts(designs: Iterable[list[Sample]], *, forge: bool) -> dict[str, list[
 @click.command()
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--designs", default=100, help="Synthetic ones, without FOLDERS.")
+@click.option("--dies", type=click.Choice(list(_DIES)), default="any", help="Of the synthetic designs.")
 @click.option("--passports", default=0, help="Instead, count the honest synthetic passports that would be flagged.")
-def main(folders: tuple[Path, ...], designs: int, passports: int) -> None:
+def main(folders: tuple[Path, ...], designs: int, dies: str, passports: int) -> None:
     """FOLDERS hold labelled pages, whose `dpi` is taken as known."""
     cv2.setNumThreads(1)
     chance.seed("references")
@@ -70,7 +75,7 @@ def main(folders: tuple[Path, ...], designs: int, passports: int) -> None:
         click.echo(f"Flagged: {share(sum('differs' in found['True impressions'] for found in each), passports)}")
         return
     groups = (group for group in real_designs(folders).values() if len(group) > 1)
-    found = verdicts(groups if folders else synthetic_designs(designs, 2), forge=True)
+    found = verdicts(groups if folders else synthetic_designs(designs, 2, _DIES[dies]), forge=True)
     rows = ([kind, *(share(Counter(given)[name], len(given)) for name in _VERDICTS)] for kind, given in found.items())
     click.echo(table(["Stamps", *map(str.capitalize, _VERDICTS)], rows))
 

@@ -56,6 +56,11 @@ def test_another_design_or_a_fragment_is_not_accused(reference):
         assert compared(reference, scan(2, ink)).verdict == "unclear"
 
 
+def test_it_takes_more_likeness_to_accuse_than_to_clear():
+    doubtful = Comparison(0.4), Comparison(0.4, displacement=0.01), Comparison(0.9, 0.005, size=0.05)
+    assert [each.verdict for each in doubtful] == ["matches", "unclear", "unclear"]
+
+
 def test_a_reference_keeps_nothing_of_what_varies(reference):
     assert reference.is_usable
     assert (reference.fixed == 0).mean() > 0.05

@@ -80,10 +80,13 @@ def darkness(image: Image) -> Floats:
     return np.asarray((1 - grey.astype(np.float32) / np.maximum(cv2.blur(paper, (side, side)), 16)).clip(0, 1))
 
 
-def ink_of(image: Image) -> Floats:
+def ink_of(image: Image, where: Mask | None = None) -> Floats:
     """Darkness as a share of the strong strokes', less what the paper's own pattern reaches."""
     dark = darkness(image)
     paper, strong = np.percentile(dark[::2, ::2], [60, 98])
+    if where is not None:
+        dark = dark * where
+        strong = np.percentile(dark[::2, ::2], 98)
     return np.asarray(((dark - 1.5 * paper) / max(strong - 1.5 * paper, 0.05)).clip(0, 1.5), np.float32)
 
 
@@ -112,9 +115,9 @@ def align(fixed: Floats, moving: Floats, trusted: Image | None = None) -> Floats
     best, rough = 0.0, None
     for guess in (partial(_by_keypoints, mask=small_mask), _by_frames):
         if best < _WELL_ALIGNED and (start := guess(small_fixed, small_moving)) is not None:
-            score, matrix = _refined(small_fixed, small_moving, start, small_mask, 12)
+            score, matrix = refined(small_fixed, small_moving, start, small_mask, 12)
             best, rough = (score, matrix) if score > best else (best, rough)
-    return None if rough is None else _refined(fixed, moving, np.linalg.inv(shrink) @ rough @ shrink, mask, 4)[1]
+    return None if rough is None else refined(fixed, moving, np.linalg.inv(shrink) @ rough @ shrink, mask, 4)[1]
 
 
 def _by_frames(fixed: Floats, moving: Floats) -> Floats:
@@ -147,7 +150,7 @@ def _by_keypoints(fixed: Floats, moving: Floats, mask: Image) -> Floats | None:
     return np.vstack([matrix, [0, 0, 1]])
 
 
-def _refined(fixed: Floats, moving: Floats, start: Floats, mask: Image, steps: int) -> tuple[float, Floats]:
+def refined(fixed: Floats, moving: Floats, start: Floats, mask: Image, steps: int) -> tuple[float, Floats]:
     """Their correlation and a homography, since a page may have been photographed at a slant."""
     near, stop = warped(moving, start, fixed.shape), (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, steps, 3e-4)
     try:

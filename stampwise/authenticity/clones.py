@@ -13,17 +13,19 @@ import numpy as np
 from ..geometry import Image
 from ..networks import Floats
 from ..readings import Stamp
-from .alignment import View, align, blurred, darkness, ink_of, warped
+from ..stamps.strokes import Mask
+from .alignment import View, align, blurred, darkness, ink_of, refined, warped
 from .outcomes import Agreement
 from .surroundings import lie_apart
 
-MOST_UNEXPLAINED = 6e-4
+MOST_UNEXPLAINED = 0.065
+"""Two thirds of the least that two true impressions had, among 3,600 pairs from one die each."""
 
 _CELLS = 16  # along a stamp
 _FEWEST_CELLS = 3
-_LEAST_SHARED_FLAWS = 0.55
+_LEAST_SHARED_FLAWS = 0.45
 """In two cells of three. True impressions correlate in their lettering, but not along their plain lines."""
-_SOLID = 0.45
+_SOLID = 0.33
 
 
 @dataclass(frozen=True)
@@ -36,21 +38,33 @@ class Overlay:
 
     @classmethod
     def of(cls, first: View, second: View) -> Self | None:
-        matrix = align(ink_of(first.image), ink_of(second.image))
-        return None if matrix is None else cls(first, second, matrix)
+        one, other = ink_of(first.image), ink_of(second.image)
+        if (matrix := align(one, other)) is None:
+            return None
+        # Once more by the strokes that both have, since each page's own print pulls them a little askew.
+        shared = np.minimum(one, warped(other, matrix, one.shape)) > _SOLID
+        return cls(first, second, refined(one, other, matrix, _widened(shared, 7).astype(np.uint8), 8)[1])
 
     def agreement(self) -> Agreement | None:
         """None unless they share flaws in most places. Not in all, since a neighbour's strokes may cross them."""
-        shape = self.first.image.shape
-        inks = ink_of(self.first.image), warped(ink_of(self.second.image), self.matrix, shape)
-        solid = (np.minimum(*(blurred(ink, 1) for ink in inks)) > _SOLID).astype(np.float32)
-        one = blurred(darkness(self.first.image), 0.7)
-        other = blurred(warped(darkness(self.second.image), self.matrix, shape), 0.7)
+        # Overlaid first, so that paper and ink are told apart alike in both, however loose their frames are.
+        images = self.first.image, warped(self.second.image, self.matrix, self.first.image.shape).astype(np.uint8)
+        inks = [ink_of(image) for image in images]
+        solid = np.minimum(*(blurred(ink, 1) for ink in inks)) > _SOLID
+        paper = _widened(solid, 13) & ~_widened(np.maximum(*inks) > _SOLID, 3)
+        one, other = (blurred(darkness(image), 0.7) for image in images)
         flaws = _flaws_by_cell(one, other, solid)
-        if len(flaws) < _FEWEST_CELLS or np.percentile(flaws, 35) < _LEAST_SHARED_FLAWS:
+        if len(flaws) < _FEWEST_CELLS or np.percentile(flaws, 35) < _LEAST_SHARED_FLAWS or not paper.any():
             return None
-        difference = min(_difference(one, other, solid), _difference(other, one, solid))
-        return Agreement(float(np.percentile(flaws, 70)), difference)
+        one, other = one / one[solid].mean(), other / other[solid].mean()
+        rests = (one, _rest(one, other, solid)), (other, _rest(other, one, solid))
+        strokes, rest = min(rests, key=lambda pair: np.median(abs(pair[1][solid])))
+        return Agreement(
+            flaws=float(np.percentile(flaws, 85)),
+            difference=float(np.percentile(abs(_local_mean(rest, _widened(solid, 3), 10)[solid]), 75)),
+            unevenness=float(_local_mean(strokes, solid, 5)[solid].std()),
+            noise=float(np.median(abs(rest[paper] - np.median(rest[paper])))),
+        )
 
 
 def clone_evidence(page: Image, stamp: Stamp, other_page: Image, other: Stamp) -> Agreement | None:
@@ -74,11 +88,11 @@ def _by_cell(values: Floats, weights: Floats) -> Floats:
     side = max(12, max(values.shape) // _CELLS)
     size = max(1, values.shape[1] // side), max(1, values.shape[0] // side)
     sums, totals = (cv2.resize(plane, size, interpolation=cv2.INTER_AREA) for plane in (values * weights, weights))
-    fair = totals > totals.max() / 4
+    fair = totals > totals.max() / 8
     return np.asarray(sums[fair] / totals[fair])
 
 
-def _flaws_by_cell(one: Floats, other: Floats, solid: Floats) -> Floats:
+def _flaws_by_cell(one: Floats, other: Floats, solid: Mask) -> Floats:
     slopes = [(cv2.Sobel(plane, -1, 1, 0), cv2.Sobel(plane, -1, 0, 1)) for plane in (one, other)]
     x, y = np.sum(slopes, axis=0)
     xx, xy, yy = (blurred(product, 2) for product in (x * x, x * y, y * y))
@@ -89,9 +103,17 @@ def _flaws_by_cell(one: Floats, other: Floats, solid: Floats) -> Floats:
     return np.asarray(shared / np.sqrt(own[0] * own[1] + 1e-12))
 
 
-def _difference(one: Floats, other: Floats, solid: Floats) -> float:
-    """After giving `other` the contrast and sharpness that suit best, since copying changes both."""
-    near = cv2.dilate(solid, np.ones((3, 3), np.uint8)) > 0
+def _rest(one: Floats, other: Floats, solid: Mask) -> Floats:
+    """`one` less `other`, at the contrast and sharpness that suit best, since copying changes both."""
+    near = _widened(solid, 3)
     forms = np.stack([other, other**2, blurred(other, 1), blurred(other, 2.5), np.ones_like(other)], -1)
-    rest = one - forms @ np.linalg.lstsq(forms[near][::4], one[near][::4])[0]
-    return float(np.sqrt(np.median(_by_cell(rest**2, solid))) / one[solid > 0].mean())
+    return np.asarray(one - forms @ np.linalg.lstsq(forms[near][::4], one[near][::4])[0], np.float32)
+
+
+def _local_mean(values: Floats, where: Mask, sigma: float) -> Floats:
+    """The hand's pressure outlasts this, while compression and the lines of the paper average out."""
+    return blurred(values * where, sigma) / (blurred(where.astype(np.float32), sigma) + 1e-3)
+
+
+def _widened(mask: Mask, side: int) -> Mask:
+    return cv2.dilate(mask.astype(np.uint8), np.ones((side, side), np.uint8)) > 0

@@ -1,5 +1,6 @@
 """What comparing a stamp with another found, in numbers and in an auditor's words."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -11,8 +12,10 @@ Verdict = Literal["matches", "differs", "unclear"]
 SIZE_TOLERANCE = 0.03
 SHAPE_TOLERANCE = 0.006
 """How far a stamp's parts may lie from their places on average, as a share of its length."""
-LEAST_LIKENESS = 0.55
-"""Below it, a stamp is of another design, or too poor an impression."""
+LIKENESS_TO_MATCH, LIKENESS_TO_DIFFER = 0.35, 0.5
+"""Below them, a stamp may be of another design, or too poor an impression. It takes more to accuse than to clear."""
+_CLOSE_FIT = 0.0035
+"""Only a stamp whose parts lie as near their places is aligned well enough to be accused of its size alone."""
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,16 @@ class Agreement:
     flaws: float
     """The correlation of the changes along their strokes."""
     difference: float
-    """What is left of one after taking away the other, as a share of the strokes' darkness."""
+    """How much darker or paler one is from place to place. This and the next are shares of the strokes' darkness."""
+    unevenness: float
+    """How much the ink varies over a stamp. Two even impressions agree without being clones."""
+    noise: float
+    """How much the bare paper differs."""
 
     @property
     def unexplained(self) -> float:
-        """Neither will do alone: clean impressions hardly differ, and in small print the design passes for flaws."""
-        return (1 - self.flaws) * self.difference**2
+        """None will do alone: clean impressions hardly differ, and in small print the design passes for flaws."""
+        return (1.002 - self.flaws) * self.difference / math.sqrt((self.unevenness + 1e-3) * (self.noise + 1e-3))
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,7 @@ class Comparison:
     """Of a stamp with a reference."""
 
     likeness: float = 0
-    """How well the reference's details are found in the stamp, in their places or near them."""
+    """How well the reference's details are found in the stamp, once it is bent to suit."""
     displacement: float = 0
     """How far they lie from their places on average, as a share of the stamp's length."""
     size: float | None = None
@@ -64,9 +71,11 @@ class Comparison:
 
     @property
     def verdict(self) -> Verdict:
-        if self.likeness < LEAST_LIKENESS:
+        if self.wrong_shape:
+            return "differs" if self.likeness >= LIKENESS_TO_DIFFER else "unclear"
+        if self.likeness < LIKENESS_TO_MATCH or (self.wrong_size and self.displacement > _CLOSE_FIT):
             return "unclear"
-        return "differs" if self.wrong_shape or self.wrong_size else "matches"
+        return "differs" if self.wrong_size else "matches"
 
     @property
     def size_in_words(self) -> str:

@@ -7,16 +7,18 @@ place counts against the stamp. One that is not found counts for nothing, since 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from ..geometry import Frame, Image
 from ..networks import Floats
 from ..readings import Stamp
-from ..stamps.strokes import ink_strength
+from ..stamps.strokes import ink_strength, without_black_print
 from .alignment import INK_LEVEL, View, align, blurred, ink_of, to_bytes, warped
+from .bending import bent
 from .outcomes import SIZE_TOLERANCE, Comparison
 
 _LENGTH = 256
@@ -49,12 +51,11 @@ class Reference:
     def of(cls, page: Image, stamp: Stamp, varying: Sequence[Floats], dpi: float | None) -> Self:
         """`varying` are outlines on the page."""
         view = View.of(page, stamp, _LENGTH, enlarge=True)
-        own = ink_strength(view.image, view.area) > 0.2
-        fixed = np.ones(own.shape, np.uint8)
+        ink = to_bytes(_own_ink(view))
+        fixed = np.ones(ink.shape, np.uint8)
         for outline in varying:
             cv2.fillPoly(fixed, [view.pixels_of(outline)], 0)
-        ink = to_bytes(ink_of(view.image) * cv2.dilate(own.astype(np.uint8), np.ones((3, 3), np.uint8)))
-        return cls(np.dstack([ink * fixed, fixed, fixed]), dpi and dpi * own.shape[1] / view.frame.width)
+        return cls(np.dstack([ink * fixed, fixed, fixed]), dpi and dpi * ink.shape[1] / view.frame.width)
 
     @property
     def ink(self) -> Floats:
@@ -69,9 +70,7 @@ class Reference:
         ink, step = blurred(self.ink, 1), PATCH // 2
         x, y = cv2.Sobel(ink, -1, 1, 0), cv2.Sobel(ink, -1, 0, 1)
         planes = x * x, x * y, y * y, self.fixed.astype(np.float32)
-        xx, xy, yy, fixed = (
-            cv2.blur(plane, (PATCH, PATCH), anchor=(0, 0))[: 1 - PATCH : step, : 1 - PATCH : step] for plane in planes
-        )
+        xx, xy, yy, fixed = (_by_patch(plane)[: 1 - PATCH : step, : 1 - PATCH : step] for plane in planes)
         usable = (fixed > 0.95) & (xx + yy > 0.25 * np.percentile(xx + yy, 90)) & (xx + yy > 0.02)
         detailed = np.hypot(xx - yy, 2 * xy) < 0.7 * (xx + yy)
         return [
@@ -97,28 +96,49 @@ class Fit:
 
 def fit(reference: Reference, page: Image, stamp: Stamp, dpi: float | None) -> Fit:
     """`dpi` is the page's, if that is known."""
-    view = View.of(page, stamp, _LENGTH, enlarge=True)
-    matrix = align(reference.ink, ink := ink_of(view.image), reference.fixed)
-    if matrix is None:
-        return Fit(Comparison(), np.zeros_like(reference.ink), {})
-    patches = reference.patches()
+    view, fits = View.of(page, stamp, _LENGTH, enlarge=True), []
+    # Print or a neighbour's strokes can pull the alignment askew, so a stamp has several chances to match.
+    for ink in _inks(view):
+        for each in _alignments(reference, ink, view.to_page, dpi):
+            if each.comparison.verdict == "matches":
+                return each
+            fits.append(each)
+    unaligned = Fit(Comparison(), np.zeros_like(reference.ink), {})
+    return max(fits, key=lambda each: each.comparison.likeness, default=unaligned)
+
+
+def _inks(view: View) -> Iterator[Floats]:
+    """All that is dark, and then only the stamp's own ink."""
+    yield ink_of(view.image)
+    yield _own_ink(view)
+
+
+def _own_ink(view: View) -> Floats:
+    own = ink_strength(view.image, view.area) > 0.2
+    coloured = without_black_print(view.image, own, view.area)
+    near = cv2.dilate((own if coloured is None else coloured).astype(np.uint8), np.ones((3, 3), np.uint8))
+    return ink_of(view.image, near > 0)
+
+
+def _alignments(reference: Reference, ink: Floats, to_page: Floats, dpi: float | None) -> Iterator[Fit]:
+    """By the whole picture, and then by its patches alone."""
+    known, patches = reference.ink, reference.patches()
     detailed = [patch for patch in patches if patch.detailed]
 
     def measured(matrix: Floats) -> Fit:
-        laid = warped(ink, matrix, reference.picture.shape)
-        found = _displacements(reference.ink, laid, patches)
-        comparison = Comparison(_likeness(reference.ink, laid, detailed), sum(found.values()) / max(1, len(found)))
+        laid = warped(ink, matrix, known.shape)
+        found = _displacements(known, laid, patches)
+        likeness = max(_likeness(known, each, detailed) for each in (laid, bent(known, laid, reference.fixed)))
+        comparison = Comparison(likeness, sum(found.values()) / max(1, len(found)))
         if dpi and reference.dpi:
-            size, doubt = _size(reference.ink, view.to_page @ matrix, reference.dpi / dpi)
+            size, doubt = _size(known, to_page @ matrix, reference.dpi / dpi)
             comparison = replace(comparison, size=size, size_tolerance=max(SIZE_TOLERANCE, doubt))
         return Fit(comparison, laid, found)
 
-    # A neighbour's strokes can pull the alignment askew, so a stamp is aligned anew before it is accused.
-    first = measured(matrix)
-    if first.comparison.verdict == "differs" and (step := _by_patches(reference.ink, first.ink, detailed)) is not None:
-        second = measured(matrix @ step)
-        return second if second.comparison.verdict == "matches" else first
-    return first
+    if (matrix := align(known, ink, reference.fixed)) is not None:
+        yield (first := measured(matrix))
+        if (step := _by_patches(known, first.ink, detailed)) is not None:
+            yield measured(matrix @ step)
 
 
 def _by_patches(known: Floats, seen: Floats, patches: list[Patch]) -> Floats | None:
@@ -147,12 +167,20 @@ def _displacements(known: Floats, seen: Floats, patches: list[Patch]) -> dict[Pa
 
 
 def _likeness(known: Floats, seen: Floats, patches: list[Patch]) -> float:
-    """Any line of text fits any other somewhere. So only upright strokes count, and neighbours must shift together."""
-    known, seen = (np.asarray(cv2.Sobel(blurred(ink, 1.5), -1, 1, 0), np.float32) for ink in (known, seen))
-    fits = np.array([cv2.dilate(each, np.ones((5, 5), np.uint8)).ravel() for each in _fits(known, seen, patches)])
-    corners = np.array(patches)[:, :2]
-    neighbours = abs(corners[:, None] - corners).max(2) < PATCH
-    return float(np.median((neighbours / neighbours.sum(1, keepdims=True) @ fits).max(1)))
+    """The correlation that most patches reach. Any line of text fits any other, so strokes of both directions must."""
+    corners = tuple(np.array(patches)[:, :2].T)
+
+    def correlations(*order: int) -> Floats:
+        one, other = (cv2.Sobel(blurred(ink, 1.2), -1, order[0], order[1]) for ink in (known, seen))
+        shared, *own = (_by_patch(product)[corners] for product in (one * other, one * one, other * other))
+        return np.asarray(shared / np.sqrt(abs(own[0] * own[1]) + 1e-6))
+
+    return max(0, float(np.percentile(np.minimum(correlations(1, 0), correlations(0, 1)), 30)))
+
+
+def _by_patch(plane: NDArray[Any]) -> Floats:
+    """At each pixel, the mean of the patch that begins there."""
+    return np.asarray(cv2.blur(plane, (PATCH, PATCH), anchor=(0, 0)))
 
 
 def _size(ink: Floats, to_page: Floats, fineness: float) -> tuple[float, float]:
