@@ -129,8 +129,9 @@ def _cpu_seconds(server: psutil.Process) -> float:
 @click.option("--entries", default=1_000_000, show_default=True)
 @click.option("--planted", default=2_000, show_default=True, help="Holders who are on the list.")
 @click.option("--strangers", default=20_000, show_default=True, help="Holders who are not.")
-def main(entries: int, planted: int, strangers: int) -> None:
-    chance = random.Random("watchlists")
+@click.option("--seed", default="watchlists")
+def main(entries: int, planted: int, strangers: int, seed: str) -> None:
+    chance = random.Random(seed)
     population = Population(chance)
     listed = [population.person() for _ in range(entries)]
     file = read_list(_as_list(listed))

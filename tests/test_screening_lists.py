@@ -155,3 +155,10 @@ def test_opensanctions_gives_its_persons_with_all_their_values():
 def test_any_text_gives_entries_or_a_refusal(cells, schema):
     with suppress(ListError):
         assert all(entry.can_match for entry in entries(f"{schema}{HEADER}\n{schema and 'Person,'}{','.join(cells)}"))
+
+
+@pytest.mark.parametrize(("namesakes", "common"), [(5, False), (30, True)])
+def test_a_name_is_common_only_if_many_in_its_list_bear_it(namesakes, common):
+    rows = ["name,born", "Oskar Tavi Halverin,1965", *(f"Ilse Nora Marrowby,{1950 + n}" for n in range(namesakes))]
+    rare, *others = (entry for entry, _ in read_list("\n".join(rows).encode()).entries())
+    assert (rare.common_name, {entry.common_name for entry in others}) == (False, {common})

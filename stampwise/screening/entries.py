@@ -13,6 +13,8 @@ from .holders import births_agree, name_may_be_cut, name_of
 from .names import pair_up, stems, words
 
 Ground = Literal["name", "date of birth", "year of birth", "document number", "issuer"]
+_Closeness = Literal["loose", "close", "whole"]
+"""Which words one name may have and the other lack: any; middle names that only the list has; or none."""
 
 _NOT_IN_NUMBERS = re.compile("[^0-9A-Z]")
 _CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp1254", "mac_roman")
@@ -35,6 +37,8 @@ class Entry:
     """The list's own id for it."""
     code_page: str | None = None
     """How its names were read, if the file was not Unicode."""
+    common_name: bool = False
+    """So many in its list have its first and last words that those, with a year of birth, single out nobody."""
 
     @property
     def spellings(self) -> set[str]:
@@ -48,6 +52,11 @@ class Entry:
         if self.numbers:
             return bool(self.countries or self.names or self.birth_dates)
         return bool(self.names and self.birth_dates)
+
+    @property
+    def may_rest_on_year(self) -> bool:
+        """It could match by its name and no more than a year or a month."""
+        return bool(self.names) and any(len(birth) < _WHOLE_DATE for birth in self.birth_dates)
 
     @property
     def identity(self) -> str:
@@ -84,7 +93,8 @@ def grounds(zone: Zone, entry: Entry) -> list[Ground]:
         return []
     day = isinstance(zone.birth_date, date) and any(len(birth) == _WHOLE_DATE for birth in births)
     # Many namesakes share a year, so with no more than that the name must agree closely.
-    name = any(_is_named(zone, words(listed), exactly=not (day or number)) for listed in entry.spellings)
+    closeness: _Closeness = "loose" if day or number else "whole" if entry.common_name else "close"
+    name = any(_is_named(zone, words(listed), closeness) for listed in entry.spellings)
     issuer = number and zone.issuer in entry.countries
     if not (name or issuer or (number and day)):
         return []
@@ -97,12 +107,14 @@ def grounds(zone: Zone, entry: Entry) -> list[Ground]:
     return [ground for ground, agrees in agreements.items() if agrees]
 
 
-def _is_named(zone: Zone, listed: Sequence[str], *, exactly: bool) -> bool:
-    """One of the two may have words that the other lacks. If `exactly`, only the list may, and only middle names."""
+def _is_named(zone: Zone, listed: Sequence[str], closeness: _Closeness) -> bool:
+    exactly = closeness != "loose"
     name, surname, cut = name_of(zone), len(words(zone.surname)), name_may_be_cut(zone)
     own, other, near = pair_up(name, listed, cut=cut)
     if not own and (cut or not other):
         return bool(name) and not (exactly and near)
+    if closeness == "whole":
+        return False
     paired = set(range(len(name))) - own
     if len(paired) < 2 or (own and other) or (exactly and (own or near or other & {0, len(listed) - 1})):
         return False

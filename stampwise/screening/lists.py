@@ -12,6 +12,7 @@ import iso3166
 
 from ..typed import parse_country
 from .births import AmbiguousDateError, Order, birth_date, orders_of
+from .census import Census
 from .columns import Column, Columns, columns_of
 from .entries import Entry
 from .sheets import ListError, Rows, Sheet, sheets_of
@@ -56,6 +57,12 @@ class Table:
         parts = (part.strip() for cell in self.cells(row, column) for part in separators.split(cell))
         return [part for part in parts if part.lower() not in _NOTHING]
 
+    def names(self, row: list[str]) -> list[str]:
+        given, middle, surname, name = (self.cells(row, column) for column in ("given", "middle", "surname", "name"))
+        # Beside only one of the two parts, the heading "name" means the other.
+        apart = "given" in self.columns and "surname" in self.columns
+        return [" ".join(given + middle + surname), *name] if apart else [" ".join(given + name + middle + surname)]
+
     @property
     def unused_headings(self) -> list[str]:
         """In a user's own list, one of them may be a column that was meant to count."""
@@ -73,7 +80,7 @@ class Table:
 
 @dataclass
 class ListFile:
-    """A list that is read once, as it is stored. Its counts are final when `entries` has ended."""
+    """A list that is read as it is stored. Its counts are final when `entries` has ended."""
 
     tables: list[Table]
     entry_count: int = 0
@@ -100,6 +107,8 @@ class ListFile:
                 if entry and entry.can_match:
                     self.entry_count += 1
                     entry = replace(entry, code_page=page) if (page := table.sheet.code_page) else entry
+                    if entry.may_rest_on_year and self._census.is_common(entry.names[0]):
+                        entry = replace(entry, common_name=True)
                     yield entry, next(iter(table.cells(row, "photo")), None)
                 elif entry:
                     self.unusable_count += 1
@@ -108,6 +117,10 @@ class ListFile:
             raise _refusal(problems)
         if not self.entry_count:
             raise ListError("No row has a name with a birth date, or a document number with its issuer.")
+
+    @cached_property
+    def _census(self) -> Census:
+        return Census(table.names(row)[0] for table in self.tables for _, row in table.rows())
 
     def _target(self, table: Table, number: int, row: list[str]) -> Entry | None:
         """Nobody can mend a published list, so a value that makes no sense is left out."""
@@ -167,14 +180,10 @@ def _stated_order(header: list[str], columns: Columns) -> Order | None:
 def _plain_entry(table: Table, number: int, row: list[str]) -> Entry:
     if table.sheet.name is None and any(row[len(table.header) :]):
         raise ValueError("it has more cells than there are headings. Put quotation marks round a cell with a comma.")
-    given, middle, surname, name = (table.cells(row, column) for column in ("given", "middle", "surname", "name"))
-    # Beside only one of the two parts, the heading "name" means the other.
-    apart = "given" in table.columns and "surname" in table.columns
-    names = [" ".join(given + middle + surname), *name] if apart else [" ".join(given + name + middle + surname)]
     issuers = [_checked(_country, "issuer", text) for text in table.values(row, "issuer")]
     return _entry(
         number,
-        names=[*names, *table.values(row, "aliases")],
+        names=[*table.names(row), *table.values(row, "aliases")],
         births=[_birth_date(table, text) for text in table.values(row, "birth")],
         numbers=[_document_number(text) for text in table.values(row, "number", _NUMBER_SEPARATORS)],
         countries=issuers or _those_that_parse(_country, table.values(row, "country")),
