@@ -94,8 +94,9 @@ class Passports:
             return buffer.getvalue()
 
         def reading_of(label, stage):
-            sized = label in self._scans and stage == scripted.Stage.PREPROCESS
-            return scripted.readings.size_to_json(*PAGE) if sized else plain_reading(label, stage)
+            if label in self._scans and stage == scripted.Stage.PREPROCESS:
+                return scripted.readings.size_to_json(*self._scans[label].image.shape[1::-1])
+            return plain_reading(label, stage)
 
         monkeypatch.setattr(scripted, "png", png)
         monkeypatch.setattr(scripted, "reading_of", reading_of)
