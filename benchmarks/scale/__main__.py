@@ -16,7 +16,7 @@ from typing import Any
 import click
 import PIL.Image
 import psutil
-from sqlalchemy import select, text, update
+from sqlalchemy import func, select, text, update
 
 from stampwise.cli.site import MODULES
 from stampwise.pages import walk, walk_uploads
@@ -82,20 +82,22 @@ def workers(pages: int) -> None:
 @main.command()
 @click.option("--queued", default=1_000_000)
 def admission(queued: int) -> None:
-    """The time to admit one page from a long queue, against a queue of 1,000."""
+    """The CPU time to admit one page from a long queue, against a queue of 1,000."""
     rows = []
     for pages in (1000, queued):
         with _site(window=1) as site, site.store.own_connection() as connection:
             connection.execute(_QUEUE_PAGES, {"pages": pages + ADMISSIONS})
             announce(connection, Lock.WORKER)
+            with site.store.engine.connect() as pooled:  # the pool's only one, and so the one that admits
+                backend = pooled.execute(select(func.pg_backend_pid())).scalar_one()
             times = []
             for _ in range(ADMISSIONS):
-                began = time.perf_counter()
+                began = time.thread_time() + _exact_cpu_seconds(backend)
                 [ticket] = leases.admit(site.store)
-                times.append(1000 * (time.perf_counter() - began))
+                times.append(1000 * (time.thread_time() + _exact_cpu_seconds(backend) - began))
                 connection.execute(update(Page).where(Page.id == ticket.page_id).values(state=PageState.DONE))
         rows.append([f"{pages:,}", f"{statistics.median(times):.2f}", f"{statistics.quantiles(times)[-1]:.2f}"])
-    click.echo(table(["Pages queued", "Median ms to admit one", "Upper quartile"], rows))
+    click.echo(table(["Pages queued", "Median CPU ms to admit one", "Upper quartile"], rows))
 
 
 @main.command()
@@ -175,6 +177,11 @@ def _measure(site: ScratchSite, worker: list[str], *, after: int, pages: int) ->
 def _cpu_seconds(process: psutil.Process) -> float:
     """With its descendants, living and dead."""
     return float(sum(sum(each.cpu_times()[:4]) for each in (process, *process.children(recursive=True))))
+
+
+def _exact_cpu_seconds(pid: int) -> float:
+    """psutil's come in steps of 10 ms."""
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
 
 
 def _print_rates(unit: str, results: dict[int, tuple[float, dict[str, float]]]) -> None:
