@@ -27,7 +27,7 @@ class Index:
     """The store's search, in memory."""
 
     def __init__(self) -> None:
-        self._stamps: list[tuple[Sample, bytes]] = []
+        self._stamps: list[Sample] = []
         self._holders: dict[int, list[int]] = defaultdict(list)
         self.pages_compared = 0
 
@@ -36,12 +36,13 @@ class Index:
             return False
         keys = keys_of(fingerprint, sample.stamp.date)
         found = [self._stamps[place] for place in likeliest([(key, at) for key in keys for at in self._holders[key]])]
-        others = [found[place][0] for place in suspects(fingerprint, [spots for _, spots in found])]
+        sample = replace(sample, stamp=replace(sample.stamp, fingerprint=fingerprint))
+        others = [found[place] for place in suspects(sample.stamp, [each.stamp for each in found])]
         self.pages_compared += len(others)
         if keep:
             for key in keys:
                 self._holders[key] += [len(self._stamps)] * (len(self._holders[key]) < MOST_HOLDERS)
-            self._stamps.append((sample, fingerprint))
+            self._stamps.append(sample)
         return any(clone_evidence(sample.page, sample.stamp, other.page, other.stamp) for other in others)
 
 

@@ -1,5 +1,7 @@
 """Clones: on two pages, and through the index of the archive."""
 
+from dataclasses import replace
+
 import pytest
 from archive import Archive
 from forgeries import Passports, die, impression, scan, scanned_again
@@ -61,8 +63,13 @@ def test_a_page_scanned_twice_has_no_clones_even_if_it_gained_a_stamp():
 
 
 def test_a_clone_stands_out_from_a_crowd_of_its_die():
-    crowd = [scan(seed % 3, impression(seed)).stamps[0].fingerprint for seed in range(8)]
-    assert suspects(scan(3, impression(5), turn=1.0).stamps[0].fingerprint, crowd)[0] == 5
+    crowd = [scan(seed % 3, impression(seed)).stamps[0] for seed in range(8)]
+    assert suspects(scan(3, impression(5), turn=1.0).stamps[0], crowd)[0] == 5
+
+
+def test_a_stamp_of_another_country_is_no_suspect_but_an_unread_one_is():
+    stamp = replace(scan(0, impression(0)).stamps[0], country="FRA")
+    assert suspects(stamp, [replace(stamp, country="ITA"), replace(stamp, country=None)]) == [1]
 
 
 @pytest.mark.parametrize("box", [Box(100, 100, 400, 300), Box(5, 5, 6, 6), Box(0, 0, 800, 2)])

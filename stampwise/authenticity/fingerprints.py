@@ -9,6 +9,7 @@ import math
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import cv2
@@ -122,12 +123,24 @@ def distance(fingerprint: bytes, other: bytes) -> float:
     return float(0.6 * np.log(gaps[best].mean() + 1) + 0.4 * np.log(unevenness + 0.005))
 
 
-def suspects(fingerprint: bytes, others: Sequence[bytes]) -> list[int]:
-    """The places of the few among `others` whose pages are worth comparing with this one's.
+def _may_be_one(stamp: Stamp, other: Stamp) -> bool:
+    """A forger changes a date, but takes another stamp for another country or direction."""
+    values = (stamp.country, other.country), (stamp.direction, other.direction)
+    return all(None in pair or pair[0] == pair[1] for pair in values)
+
+
+def suspects(stamp: Stamp, others: Sequence[Stamp]) -> list[int]:
+    """The places of the few among `others` whose pages are worth comparing with this one's. All have fingerprints.
 
     The nearest of a crowd from one die is always near, so there a suspect must also stand out from the rest.
     """
-    nearest = sorted((distance(fingerprint, other), place) for place, other in enumerate(others))
-    crowd = nearest[_CROWD - 1][0] if len(nearest) >= _CROWD else np.inf
-    limit = np.clip(crowd - _STANDING_OUT, _SURELY_NEAR, _TOO_FAR)
-    return [place for far, place in nearest[:_MOST_SUSPECTS] if far < limit]
+
+    @cache
+    def far(place: int) -> float:
+        return distance(stamp.fingerprint or b"", others[place].fingerprint or b"")
+
+    near = [place for place, other in enumerate(others) if _may_be_one(stamp, other) and far(place) < _TOO_FAR]
+    if near and len(others) >= _CROWD:
+        limit = max(sorted(map(far, range(len(others))))[_CROWD - 1] - _STANDING_OUT, _SURELY_NEAR)
+        near = [place for place in near if far(place) < limit]
+    return sorted(near, key=far)[:_MOST_SUSPECTS]

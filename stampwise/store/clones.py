@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Integer, cast, delete, func, insert, select, true
+from sqlalchemy import ColumnElement, Integer, bindparam, cast, delete, func, insert, select, true
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session, aliased
 
@@ -24,6 +24,12 @@ from .scans import Scans
 from .tables import Clone, Document, Fingerprint
 
 _COLUMNS = [column for column in Fingerprint.__table__.c if column.name != "keys"]
+
+# These run for every stamp, and building one costs more than running it.
+_KEY = func.unnest(cast(bindparam("wanted"), ARRAY(Integer))).table_valued("key").render_derived()
+_HOLDERS = select(Fingerprint.id).where(Fingerprint.keys.contains(func.array_fill(_KEY.c.key, [1]))).lateral()
+_KEYS_AND_HOLDERS = select(_KEY.c.key, _HOLDERS.c.id).join_from(_KEY, _HOLDERS, true())
+_ADD = insert(Fingerprint).returning(Fingerprint.id)
 
 
 class Indexed(NamedTuple):
@@ -62,10 +68,10 @@ def index_stamps(session: Session, scans: Scans, case_id: int, booklets: Sequenc
             keys, found = look_up(session, keys_of(stamp.fingerprint or b"", stamp.date))
             # A page that two cases share, or a passport that came twice, is compared within each case.
             others = [each for each in found if each.page_id not in pages and each.case_id not in namesakes]
-            adding = insert(Fingerprint).values(_to_row(case_id, page, stamp, keys)).returning(Fingerprint.id)
-            indexed = Indexed(session.connection().execute(adding).scalar_one(), case_id, page, stamp)
+            row_id = session.connection().execute(_ADD, _to_row(case_id, page, stamp, keys)).scalar_one()
+            indexed = Indexed(row_id, case_id, page, stamp)
             for candidates in (own, others):
-                for place in suspects(indexed.fingerprint, [each.fingerprint for each in candidates]):
+                for place in suspects(stamp, [each.stamp for each in candidates]):
                     _compare(session, scans, indexed, candidates[place])
             own.append(indexed)
     return own
@@ -73,9 +79,7 @@ def index_stamps(session: Session, scans: Scans, case_id: int, booklets: Sequenc
 
 def look_up(session: Session, keys: Collection[int]) -> tuple[list[int], list[Indexed]]:
     """The keys that have room for another stamp, and the stamps that have most of them all."""
-    key = func.unnest(cast(list(keys), ARRAY(Integer))).table_valued("key").render_derived()
-    holders = select(Fingerprint.id).where(Fingerprint.keys.contains(func.array_fill(key.c.key, [1]))).lateral()
-    pairs = session.connection().execute(select(key.c.key, holders.c.id).join_from(key, holders, true())).all()
+    pairs = session.connection().execute(_KEYS_AND_HOLDERS, {"wanted": list(keys)}).all()
     crowds, best = Counter(key for key, _ in pairs), likeliest(pairs)
     found = load_indexed(session, Fingerprint.id.in_(best)) if best else []
     return [each for each in keys if crowds[each] < MOST_HOLDERS], found
