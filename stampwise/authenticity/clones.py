@@ -14,12 +14,12 @@ from ..geometry import Image
 from ..networks import Floats
 from ..readings import Stamp
 from ..stamps.strokes import Mask
-from .alignment import View, align, blurred, darkness, ink_of, refined, warped
+from .alignment import LENGTH, View, align, blurred, darkness, ink_of, refined, warped
 from .outcomes import Agreement
 from .surroundings import lie_apart
 
-MOST_UNEXPLAINED = 0.065
-"""Two thirds of the least that two true impressions had, among 3,600 pairs from one die each."""
+MOST_UNEXPLAINED = 0.05
+"""Two thirds of the least that two true impressions were seen to have."""
 
 _CELLS = 16  # along a stamp
 _FEWEST_CELLS = 3
@@ -73,7 +73,9 @@ def clone_evidence(page: Image, stamp: Stamp, other_page: Image, other: Stamp) -
     sides = sorted([(View.of(page, stamp), page), (View.of(other_page, other), other_page)], key=_fineness)
     (first, first_page), (second, second_page) = sides
     overlay = Overlay.of(first, second)
-    if not (overlay and (agreement := overlay.agreement()) and agreement.unexplained < MOST_UNEXPLAINED):
+    # Few pixels blur the flaws away, and leave two true impressions more alike.
+    limit = MOST_UNEXPLAINED * np.clip(max(first.image.shape) / LENGTH, 0.5, 1)
+    if not (overlay and (agreement := overlay.agreement()) and agreement.unexplained < limit):
         return None
     across = second.to_page @ overlay.matrix @ np.linalg.inv(first.to_page)
     return agreement if lie_apart(first_page, first.frame, second_page, across) else None

@@ -16,6 +16,8 @@ LIKENESS_TO_MATCH, LIKENESS_TO_DIFFER = 0.35, 0.5
 """Below them, a stamp may be of another design, or too poor an impression. It takes more to accuse than to clear."""
 _CLOSE_FIT = 0.0035
 """Only a stamp whose parts lie as near their places is aligned well enough to be accused of its size alone."""
+_MOST_NOISE = 0.03
+"""Busier paper excuses no more, or true impressions on it would pass for clones."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Agreement:
     @property
     def unexplained(self) -> float:
         """None will do alone: clean impressions hardly differ, and in small print the design passes for flaws."""
-        return (1.002 - self.flaws) * self.difference / math.sqrt((self.unevenness + 1e-3) * (self.noise + 1e-3))
+        excuse = math.sqrt((self.unevenness + 1e-3) * (min(self.noise, _MOST_NOISE) + 1e-3))
+        return (1.002 - self.flaws) * self.difference / excuse
 
 
 @dataclass(frozen=True)
