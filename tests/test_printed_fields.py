@@ -119,6 +119,7 @@ def test_a_numbers_rival_is_nearly_the_same_or_alone_at_the_top_right():
         ("MARTIN<<ANNA", "MARTIN EP DUPONT"),
         ("LI<<NA", "# LI NA"),
         ("WOLFESCHLEGELSTEINHAUSENBERGERDORFF<<HU", "WOLFESCHLEGELSTEINHAUSENBERGERDORFFWELCHE"),
+        ("WOLFESCHLEGELSTEINHAUSENBERGERDORFFWELT", "WOLFESCHLEGELSTEINHAUSENBERGERDORFFWELPOR"),
     ],
 )
 def test_a_surname_agrees_despite_transliteration_and_cuts(name, text):

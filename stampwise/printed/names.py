@@ -50,6 +50,8 @@ class Surname:
         self._surname, self._given_names = "".join(words), (zone.given_names or "").split()
         # Part of a name may stand on another line, or be left out. A name that fills its field may have been cut.
         parts = {self._surname, *(word for word in words if len(word) >= _SHORTEST_WORD)}
+        if name_may_be_cut(zone) and not self._given_names:  # perhaps within one letter's spelling, such as TH
+            parts.add(self._surname[:-1])
         self._pattern = re.compile(_pattern(parts) + (".*" if name_may_be_cut(zone) else ""))
 
     def agrees(self, text: str) -> bool:
