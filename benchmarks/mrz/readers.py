@@ -87,6 +87,7 @@ def lines_of(zone: Mapping[str, Any]) -> tuple[str, ...]:
         return lines
     values = {name: each.span.cut(lines) for name, each in layout.fields.items()}
     mended = ("document_code", "issuer", "nationality", "birth_date", "expiry_date")
+    values["name"] = "{surname}<<{given_names}".format_map(zone["fields"]).replace(" ", FILLER)
     composed = layout.compose(values | {name: zone["fields"][name] for name in mended})
     return tuple(
         "".join(FILLER if seen == FILLER else made for seen, made in zip(*pair, strict=True))
