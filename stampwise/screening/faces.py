@@ -81,11 +81,15 @@ class FaceReader:
         return Frame(centre.real, centre.imag, abs(factor) * size, abs(factor) * size, float(np.angle(factor)))
 
     def _embed(self, face: Image) -> Vector:
+        """With its mirror image, which evens out a turn of the head and light from one side."""
+        vector = (self._vector(face) + self._vector(face[:, ::-1])) / 2
+        return np.asarray(vector / (np.linalg.norm(vector) or 1) if self.embedder.unit_length else vector, np.float32)
+
+    def _vector(self, face: Image) -> Vector:
         embedder = self.embedder
         planes = face.transpose(2, 0, 1)[:: -1 if embedder.channels == "bgr" else 1].astype(np.float32)
         values = (planes[None] - embedder.mean) * embedder.scale
-        vector = self._session.run(None, {self._session.get_inputs()[0].name: values})[0].ravel()
-        return np.asarray(vector / (np.linalg.norm(vector) or 1) if embedder.unit_length else vector, np.float32)
+        return np.ravel(self._session.run(None, {self._session.get_inputs()[0].name: values})[0])
 
 
 def _level_view(face: _Face) -> Frame:
