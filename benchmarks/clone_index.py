@@ -12,7 +12,7 @@ from stampwise.store import connect, tables
 from stampwise.store.clones import look_up
 from stampwise.store.database import migrate
 
-_KEYS = 64
+_KEYS = 72
 _LOOK_UPS = 200
 _FILL = """
     INSERT INTO fingerprints (case_id, page_id, box, spots, keys)
