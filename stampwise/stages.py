@@ -15,6 +15,9 @@ from .readings import Layout, Stamp
 from .segment import find_layout, zone_layouts
 from .stamps.classify import classify
 
+_FEW_DOUBTS = 3
+"""So few unsure characters are the print's doing, and a better aim at the zone would not mend them."""
+
 
 def segment(image: Image) -> Layout:
     return find_layout(image)
@@ -45,7 +48,7 @@ def read_mrz_alone(image: Image) -> tuple[Layout, tuple[Zone, ...]]:
     looks = []
     for layout in zone_layouts(image):
         looks.append((layout, zones := read_zones(image, layout.zones)))
-        if zones and all(zone.certain for zone in zones):
+        if zones and all(zone.lines and len(zone.unsure) <= _FEW_DOUBTS for zone in zones):
             break
     return max(looks, key=lambda look: [(zone.certain, bool(zone.lines), -len(zone.unsure)) for zone in look[1]])
 

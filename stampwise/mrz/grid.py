@@ -20,6 +20,8 @@ _FEWEST_CHARACTERS = 12
 _MOST_ROWS = 5
 _LONGEST_GAP = 7
 _TOLERANCE = 0.28  # of a pitch
+_HEIGHTS = np.vander(np.arange(GLYPH_HEIGHT) + 0.5 - GLYPH_HEIGHT / 2, 2).astype(np.float32)
+"""For each row of a straightened line, how far it lies below the middle, and 1."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,7 @@ class Row:
         centres = self.at(along)
         forward = np.gradient(centres, axis=0)
         down = stretch * forward[:, ::-1] * (-1, 1) + slant * forward
-        places = centres + (np.arange(GLYPH_HEIGHT) + 0.5 - GLYPH_HEIGHT / 2)[:, None, None] * down - 0.5
-        x, y = places.astype(np.float32).transpose(2, 0, 1)
+        x, y = (_HEIGHTS @ np.array(terms, np.float32) for terms in zip(down.T, centres.T - 0.5, strict=True))
         return np.asarray(cv2.remap(strip, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
 
@@ -57,9 +58,9 @@ def _character_centres(strip: Image) -> Floats:
 
 def _longest_run(points: Floats) -> Floats:
     """The longest chain of points that each follow the one before by about one pitch."""
-    steps = points[None] - points[:, None]
-    distances = np.where(steps[..., 0] > 2 * np.abs(steps[..., 1]), np.hypot(*steps.T).T, np.inf)
-    successors, gaps = distances.argmin(1), distances.min(1)
+    right, down = (axis - axis[:, None] for axis in points.T)
+    squares = np.where(right > 2 * np.abs(down), right**2 + down**2, np.inf)
+    successors, gaps = squares.argmin(1), np.sqrt(squares.min(1))
     pitch = np.median(gaps)
     runs: dict[int, list[int]] = {}
     for index in np.argsort(-points[:, 0]).tolist():

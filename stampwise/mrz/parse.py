@@ -13,6 +13,7 @@ from .dates import ZoneDate
 from .layouts import CHARACTERS, FILLER, LAYOUTS, LETTERS, TD1, TD2, Format, ZoneLayout, check_digit, layout_of
 
 # Text copied from a web page or a document often carries characters of no width.
+_STRAY = re.compile(f"[^{CHARACTERS}a-z]")
 _BLANKS = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]")
 _SEXES = {"F": "F", "M": "M", "X": "X", FILLER: "X"}
 DOUBTFUL = 0.9
@@ -127,9 +128,8 @@ def parse_mrz(text: str) -> Mrz:
 def _tidy_lines(text: str) -> tuple[str, ...]:
     lines = [tidy for line in text.splitlines() if (tidy := _BLANKS.sub("", line))]
     for number, line in enumerate(lines, 1):
-        for character in line:
-            if not (character.isascii() and character.upper() in CHARACTERS):
-                raise ValueError(f"An MRZ holds only letters, digits and '<'; line {number} has {character!a}.")
+        if stray := _STRAY.search(line):
+            raise ValueError(f"An MRZ holds only letters, digits and '<'; line {number} has {stray[0]!a}.")
     lines = [line.upper() for line in lines]
     if len(lines) == 1:
         whole = lines[0]
