@@ -13,10 +13,12 @@ from stampwise import stages
 from stampwise.geometry import Image
 from stampwise.readings import Stamp
 from training.synth import chance
-from training.synth.booklets import STAMPS_A_SPREAD, Booklet, Crossing
+from training.synth.booklets import DPI, STAMPS_A_SPREAD, Booklet, Crossing
 from training.synth.holders import any_holder
 from training.synth.wear import jpeg
 
+from .clones import Index
+from .impressions import Sample
 from .itineraries import MEMBERS, OTHERS
 from .tables import share, table
 
@@ -28,11 +30,13 @@ def _crossing() -> Crossing:
     return Crossing(day, chance.pick(["entry", "exit"]), chance.pick(chance.pick([MEMBERS, OTHERS])))
 
 
-def _verdicts(page: Image) -> Iterator[str]:
-    """The stamps are found as in the chain, but their words are not read."""
+def _verdicts(page: Image, passport: Index) -> Iterator[str]:
+    """The stamps are found as in the chain. Their words are not read, so any two may be compared as clones."""
     page = jpeg(page, chance.whole(80, 95), full_colour=chance.chance(0.5))
     found = tuple(Stamp(region.box) for region in stages.segment(page).stamps)
-    return ("photocopied" if each.photocopied else each.authenticity for each in stages.verify_stamps(page, found))
+    for each in stages.verify_stamps(page, found):
+        cloned = passport.has_clone(Sample(page, each, DPI), keep=True)
+        yield "clone" if cloned else "photocopied" if each.photocopied else each.authenticity
 
 
 def _measure(name: str) -> Counter[str]:
@@ -41,9 +45,11 @@ def _measure(name: str) -> Counter[str]:
     chance.seed(name)
     booklet, crossings = Booklet(any_holder(), care=chance.uniform(0, 1)), [_crossing() for _ in range(_STAMPS)]
     spreads = [crossings[start : start + STAMPS_A_SPREAD] for start in range(0, _STAMPS, STAMPS_A_SPREAD)]
-    counts = Counter(verdict for spread in spreads for verdict in _verdicts(booklet.spread(4, spread)))
+    index = Index()
+    counts = Counter(verdict for spread in spreads for verdict in _verdicts(booklet.spread(4, spread), index))
     forged = booklet.spread(4, [replace(_crossing(), reprinted=True), *spreads[0][1:]])
-    outcomes = {"accused": counts["copy"], "remarked": counts["photocopied"], "caught": "copy" in _verdicts(forged)}
+    caught = "copy" in _verdicts(forged, Index())
+    outcomes = {"accused": counts["copy"] + counts["clone"], "remarked": counts["photocopied"], "caught": caught}
     return counts + Counter(stamps=counts.total(), **{name: int(bool(value)) for name, value in outcomes.items()})
 
 
@@ -55,7 +61,7 @@ def main(passports: int, seed: str, jobs: int) -> None:
     work = (delayed(_measure)(f"reprints {seed} {number}") for number in range(passports))
     counts: Counter[str] = sum(Parallel(jobs)(work), Counter())
     rows = [
-        ("Honest passports with a `copy`", share(counts["accused"], passports)),
+        ("Honest passports with a `copy` or a clone", share(counts["accused"], passports)),
         ("Honest passports with a page taken for a photocopy", share(counts["remarked"], passports)),
         ("Their stamps called `ink`", share(counts["ink"], counts["stamps"])),
         ("Passports with one reprint that get a `copy`", share(counts["caught"], passports)),
