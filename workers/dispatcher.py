@@ -101,6 +101,8 @@ def _wait_for_news(listener: Connection, *, until: float) -> bool:
 def _stop(*_: object) -> NoReturn:
     for each in STOP_SIGNALS:  # a second one would cut short the wait for the sorter
         signal.signal(each, signal.SIG_IGN)
+    # If the exit comes while a connection is being returned, the pool logs it as an error before passing it on.
+    logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
     sys.exit()
 
 
