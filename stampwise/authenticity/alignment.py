@@ -37,7 +37,7 @@ class View:
 
     @classmethod
     def of(cls, page: Image, stamp: Stamp, length: float = LENGTH, *, enlarge: bool = False) -> Self:
-        frame = frame_of(stamp)
+        frame = stamp.frame_or_box
         longest = max(frame.width, frame.height)
         scale, margin = length / (longest if enlarge else max(longest, length)), 2 * _MARGIN * longest
         width, height = (max(16, round((side + margin) * scale)) for side in (frame.width, frame.height))
@@ -62,10 +62,6 @@ class View:
         """Where points of the page lie in it."""
         within = cv2.perspectiveTransform(points[None].astype(float), np.linalg.inv(self.to_page))[0]
         return np.asarray(within.round(), np.int32)
-
-
-def frame_of(stamp: Stamp) -> Frame:
-    return stamp.frame or Frame(*stamp.box.centre, stamp.box.width, stamp.box.height, 0)
 
 
 def blurred(plane: Floats, sigma: float) -> Floats:

@@ -20,7 +20,6 @@ from ..crops import cut
 from ..geometry import Box, Frame, Image
 from ..networks import Floats
 from ..readings import Stamp
-from .alignment import frame_of
 from .blobs import blobs_in, scale_space
 
 MOST_HOLDERS = 32
@@ -51,7 +50,7 @@ _MOST_SUSPECTS = 2
 
 def fingerprint_of(page: Image, stamp: Stamp) -> bytes | None:
     """None if the stamp has too little detail."""
-    levels = scale_space(_density(page, frame_of(stamp)))
+    levels = scale_space(_density(page, stamp.frame_or_box))
     places, diameters, strengths = blobs_in(levels)
     if len(places) < _FEWEST_SPOTS:
         return None

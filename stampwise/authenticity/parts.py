@@ -13,7 +13,6 @@ from ..readings import Stamp
 from ..stamps.anatomy import examine
 from ..stamps.lines import Line
 from ..stamps.words import Words
-from .alignment import frame_of
 
 _DIGITS = [index for index, symbol in enumerate(WORD_ALPHABET) if symbol.isdigit()]
 _FEWEST_DIGITS = 2
@@ -29,7 +28,7 @@ class Part:
 
 def parts_of(page: Image, stamp: Stamp) -> list[Part]:
     """From the top down. Dates, numbers and crossing points vary, and in the Schengen layout there is nothing else."""
-    anatomy = examine(page, stamp.box, frame_of(stamp).angle)
+    anatomy = examine(page, stamp.box, stamp.frame_or_box.angle)
     words = Words(page, anatomy.lines)
     places = {seen.line for seen in words.sightings if seen.term.kind == "place" and anatomy.family["office"] < 0.5}
     return [
