@@ -13,6 +13,7 @@ from ..store import Store
 from ..store.batches import batch_progress, batch_summary
 from ..store.intake import ingest
 from ..store.originals import find_copy
+from ..wording import counted
 from .crew import Crew
 from .errors import SOME_INPUT_UNREADABLE, NoFilesError
 from .progress import PageProgress
@@ -20,7 +21,7 @@ from .settings import load_settings
 from .site import open_site
 from .stall import StallWatch
 from .summary import print_summary
-from .terminal import counted, say, say_unreadable
+from .terminal import say, say_unreadable
 
 
 def audit_paths(paths: Sequence[str], *, wait: bool) -> int:

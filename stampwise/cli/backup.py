@@ -8,11 +8,12 @@ import click
 
 from ..store import Store
 from ..store.backup import BackupError, Tally, back_up, restore
+from ..wording import counted
 from . import locks
 from .errors import SOME_INPUT_UNREADABLE, SetupError
 from .settings import load_settings
 from .site import open_site
-from .terminal import counted, say, visible
+from .terminal import say, visible
 
 
 def back_up_to(folder: Path) -> int:

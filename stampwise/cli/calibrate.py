@@ -9,9 +9,10 @@ from ..store import Store
 from ..store.calibration import adopt, site_check
 from ..store.corrections import confirmed_stamps
 from ..store.images import page_image
+from ..wording import counted
 from .settings import load_settings
 from .site import open_site
-from .terminal import command, counted
+from .terminal import command
 
 _ROWS = ("Ink called ink", "Ink called a copy", "Copies caught", "Copies called ink")
 

@@ -18,10 +18,11 @@ from ..store.blobs import DRAFT_SECONDS
 from ..store.inventory import read_intact, take_inventory
 from ..store.status import load_status
 from ..store.tables import File
+from ..wording import counted
 from .settings import load_settings
 from .site import open_site, reach_broker
 from .status import what_holds_up
-from .terminal import counted, visible
+from .terminal import visible
 
 LOW_DISK_GIB = 1
 BUSY_SHARE = 0.8

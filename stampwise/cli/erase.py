@@ -6,9 +6,10 @@ import click
 
 from ..store.editing import StaleEditError
 from ..store.erasure import erase_case, extent_of
+from ..wording import counted
 from .settings import load_settings
 from .site import open_site
-from .terminal import counted, say, visible
+from .terminal import say, visible
 
 
 def erase_cases(case_ids: Sequence[int], *, ask: bool) -> int:

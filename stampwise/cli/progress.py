@@ -6,7 +6,8 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from .terminal import counted, say
+from ..wording import counted
+from .terminal import say
 
 SECONDS_BETWEEN_LINES = 10
 

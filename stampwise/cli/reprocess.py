@@ -7,13 +7,14 @@ from ..store import Store
 from ..store.calibration import site_check
 from ..store.reprocessing import failures_since, queue_again, remaining
 from ..store.tables import Batch, Case
+from ..wording import counted
 from .crew import Crew
 from .errors import SOME_INPUT_UNREADABLE
 from .progress import PageProgress
 from .settings import load_settings
 from .site import open_site
 from .stall import StallWatch
-from .terminal import counted, say, say_unreadable
+from .terminal import say, say_unreadable
 
 
 def reprocess_pages(*, case_id: int | None, batch_id: int | None, everything: bool, wait: bool) -> int:

@@ -16,10 +16,11 @@ from ..store import Store, portraits, watchlists
 from ..store.assessment import assess_told_cases
 from ..store.enrolment import Enroller
 from ..store.images import photo_jpeg
+from ..wording import counted
 from .errors import SOME_INPUT_UNREADABLE, SetupError
 from .settings import load_settings
 from .site import open_site
-from .terminal import command, counted, say, visible
+from .terminal import command, say, visible
 
 PATIENCE_SECONDS = 0.2
 

@@ -8,9 +8,10 @@ import click
 from ..store.database import NEWEST_REVISION, Lock, to_json
 from ..store.presence import runs_here
 from ..store.status import Status, load_status
+from ..wording import counted
 from .settings import load_settings
 from .site import open_site
-from .terminal import command, counted, say, visible
+from .terminal import command, say, visible
 
 
 def print_status(*, as_json: bool) -> None:

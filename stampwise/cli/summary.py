@@ -6,7 +6,8 @@ from ..store import Store
 from ..store.batches import Summary
 from ..store.cases import load_case
 from ..store.queue import Filters, QueuedCase, case_queue
-from .terminal import command, counted, visible, wrapped
+from ..wording import counted
+from .terminal import command, visible, wrapped
 
 CASES_SHOWN = 15
 FINDINGS_SHOWN = 3

@@ -6,8 +6,6 @@ import textwrap
 
 import click
 
-from ..wording import counted as counted
-
 
 def visible(text: str) -> str:
     """Text from outside, such as a file's name, with escapes for the characters that a terminal would obey."""

@@ -17,11 +17,11 @@ from ..store.cases import StoredCase, load_crossings
 from ..travel import Crossing, home_area, schengen, trips_of, unplaced
 from ..travel.history import History, Kind, Passage, Spell, history_of
 from ..typed import parse_days, parse_home
-from ..wording import joined
+from ..wording import counted, joined
 from .holders import cases_of_one_holder, further_cases
 from .settings import load_settings
 from .site import open_site
-from .terminal import command, counted, say, visible, wrapped
+from .terminal import command, say, visible, wrapped
 
 T = TypeVar("T")
 
