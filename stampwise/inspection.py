@@ -1,6 +1,7 @@
 """Running the stages on pages in this process, with no server and nothing stored."""
 
 import io
+import logging
 import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +16,7 @@ import numpy as np
 
 from . import stages
 from .geometry import Image
+from .logs import without_message
 from .pages import ScanFile, UnreadableError, decode_page, walk, walk_uploads
 from .pages.raster import from_array
 from .pictures import Pictures
@@ -22,6 +24,8 @@ from .readings import Stamp
 from .report import PageReport
 from .travel import seen_from
 from .typed import parse_home
+
+logger = logging.getLogger(__name__)
 
 Only = Literal["mrz", "stamps"]
 
@@ -31,12 +35,13 @@ def inspect(
 ) -> list[PageReport]:
     """Read every page of a file, a folder, a file's bytes, or one RGB array.
 
-    A file or page that cannot be read gives a report with an `error`. `only` leaves out the other readings. `home`
-    is the name or code of the country whose stamps count as `entry` and `exit`, in place of the Schengen area.
+    A file or page that cannot be read, or on which a stage fails, gives a report with an `error`. `only` leaves out
+    the other readings. `home` is the name or code of the country whose stamps count as `entry` and `exit`, in place of
+    the Schengen area.
     """
     reader = _Reader(only, None if home is None else parse_home(home))
     if isinstance(source, np.ndarray):
-        return [reader.read_image(from_array(source), "<array>", 1)]
+        return [_contained(partial(reader.read_image, from_array(source)), "<array>", 1)]
     if isinstance(source, bytes | bytearray | memoryview):
         files = walk_uploads([("<bytes>", io.BytesIO(source))])
     else:
@@ -79,14 +84,14 @@ class _Reader:
                 continue
             stem = _unused_stem(file.name, stems) if pictures else ""
             for page in range(1, file.pages + 1):
-                yield partial(self.read_page, file, page, partial(pictures.write, f"{stem}-{page}"))
+                read = partial(self.read_page, file.content, partial(pictures.write, f"{stem}-{page}"))
+                yield partial(_contained, read, file.name, page)
 
-    def read_page(self, file: ScanFile, page: int, draw: Callable[[Image, tuple[Stamp, ...]], None]) -> PageReport:
-        try:
-            image = decode_page(file.content, page)
-        except UnreadableError as error:
-            return PageReport(file.name, page, error=str(error))
-        report = self.read_image(image, file.name, page)
+    def read_page(
+        self, content: bytes, draw: Callable[[Image, tuple[Stamp, ...]], None], file: str, page: int
+    ) -> PageReport:
+        image = decode_page(content, page)
+        report = self.read_image(image, file, page)
         draw(image, report.stamps)
         return report
 
@@ -108,6 +113,19 @@ class _Reader:
             portrait=layout.portrait,
             stamps=tuple(seen_from(stamp, self.home) for stamp in stamps),
         )
+
+
+def _contained(read: Callable[[str, int], PageReport], file: str, page: int) -> PageReport:
+    """One odd page must not stop those after it. A fault of the machine would fail them all, and is raised."""
+    try:
+        return read(file, page)
+    except UnreadableError as error:
+        return PageReport(file, page, error=str(error))
+    except (OSError, ImportError):
+        raise
+    except Exception as error:
+        logger.error("A page failed: %s", without_message(error))
+        return PageReport(file, page, error=f"the reading failed with {type(error).__name__}")
 
 
 def _unused_stem(name: str, stems: Counter[str]) -> str:

@@ -44,6 +44,21 @@ def test_json_keeps_the_order_given_and_goes_on_after_bad_files(user, jobs):
     assert result.returncode == 1
 
 
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_stage_that_fails_on_one_page_costs_only_that_page(tmp_path, jobs):
+    Image.new("RGB", (77, 77)).save(write_pages(tmp_path, 3)[1])
+    script = (
+        "from stampwise import cli, stages\n"
+        "stages.read_mrz = lambda image, _: int('QUILLMERE') if len(image) == 77 else ()\n"
+        "cli.main()"
+    )
+    command = [sys.executable, "-c", script, "inspect", "--json", "--jobs", jobs, tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert [line["error"] for line in reports(result)] == [None, "the reading failed with ValueError", None]
+    assert result.stderr == f"Cannot read {tmp_path}/p2.png, page 1: the reading failed with ValueError\n"
+    assert result.returncode == 1
+
+
 def test_text_for_people_and_masks_with_nothing_stored(user):
     write_pages(user.folder, 1)
     result = user.run("inspect", "p1.png", "--masks", "ink/masks")

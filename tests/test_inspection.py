@@ -11,6 +11,7 @@ from passports import BOX, UNREADABLE, entry, zone
 from scans import saved, saved_pages
 
 import stampwise
+from stampwise import stages
 from stampwise.geometry import Frame
 from stampwise.inspection import inspect_files
 from stampwise.readings import Portrait
@@ -102,3 +103,20 @@ def test_masks_are_page_sized_and_do_not_overwrite_each_other(tmp_path):
     masks = {path.name: np.asarray(PIL.Image.open(path)) for path in (tmp_path / "masks").iterdir()}
     assert {name: mask.shape for name, mask in masks.items()} == {"p1-1.png": (240, 300), "p1~2-1.png": (240, 310)}
     assert not any(mask.any() for mask in masks.values())
+
+
+@pytest.mark.parametrize("source", [saved(blank(), "PNG"), np.asarray(blank())], ids=["bytes", "array"])
+def test_a_failing_stage_gives_a_report_that_quotes_nothing(monkeypatch, caplog, source):
+    surname = "QUILLMERE"
+    monkeypatch.setattr(stages, "segment", lambda _: int(surname))
+    [report] = stampwise.inspect(source)
+    assert report == stampwise.PageReport(report.file, 1, error="the reading failed with ValueError")
+    assert "read_image" in caplog.text
+    assert surname not in caplog.text
+
+
+def test_a_full_disk_is_not_blamed_on_the_page(tmp_path):
+    blank().save(tmp_path / "p1.png")
+    (tmp_path / "p1-1.png").symlink_to("/dev/full")
+    with pytest.raises(OSError, match="No space"):
+        list(inspect_files([tmp_path / "p1.png"], masks=tmp_path))
