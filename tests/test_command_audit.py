@@ -151,5 +151,11 @@ def test_an_empty_folder_starts_nothing(user):
 
 def test_a_mistyped_name_is_reported_and_leaves_no_case(operator):
     done = operator.run("audit", "--no-wait", "pasport.jpg", *write_pages(operator.folder, 1))
-    assert (done.returncode, "Cannot read pasport.jpg: No such file" in done.stderr) == (1, True)
+    assert (done.returncode, done.stderr.count("Cannot read pasport.jpg: no such file")) == (1, 1)
     assert "1 page queued" in done.stdout
+
+
+def test_mistyped_names_alone_start_nothing(user):
+    result = user.run("audit", "pasport.jpg")
+    assert (result.returncode, result.stderr) == (1, "Cannot read pasport.jpg: no such file or directory\n")
+    assert not home_of(user).exists()

@@ -1,7 +1,5 @@
 """`stampwise audit`."""
 
-import errno
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -27,14 +25,14 @@ from .terminal import say, say_unreadable
 def audit_paths(paths: Sequence[str], *, wait: bool) -> int:
     """Return the exit status."""
     settings = load_settings()
-    # A mistyped name must not leave a case behind.
-    absent = {path for path in paths if not os.path.lexists(path)}
-    for path in sorted(absent):
-        say_unreadable(path, None, os.strerror(errno.ENOENT))
-    if not (paths := [path for path in paths if path not in absent]):
+    missing: dict[str, str] = {}  # a mistyped name must not leave a case behind
+    listings = list_paths(paths, missing)
+    first = next(listings, None)
+    for path, cause in missing.items():
+        say_unreadable(path, None, cause)
+    if not (paths := [path for path in paths if path not in missing]):
         return SOME_INPUT_UNREADABLE
-    listings = list_paths(paths)
-    if (first := next(listings, None)) is None:
+    if first is None:
         raise NoFilesError
     begun, stall = [chain([first], listings)], StallWatch()
 
@@ -60,7 +58,7 @@ def audit_paths(paths: Sequence[str], *, wait: bool) -> int:
         except KeyboardInterrupt:
             say("Interrupted. Nothing is lost: run the same command again to go on.")
             raise
-        return report(site.store, batch_id, waited=wait) or (SOME_INPUT_UNREADABLE if absent else 0)
+        return report(site.store, batch_id, waited=wait) or (SOME_INPUT_UNREADABLE if missing else 0)
 
 
 def send(store: Store, files: Iterable[ScanFile], paths: Sequence[str], crew: Crew, progress: PageProgress) -> int:

@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 from .decode import count_pages
 from .formats import HEAD_BYTES, format_of
-from .limits import DEFAULT_LIMITS, Limits, UnreadableError
+from .limits import DEFAULT_LIMITS, Limits, UnreadableError, cause_of
 from .names import storable
 from .sources import Entry, Listing, list_uploads, list_zip, open_zip
 from .tree import list_paths
@@ -101,7 +101,7 @@ class _Walker:
                 content = self._whole(stream, size)
             return ScanFile(name, folder, content, count_pages(content, self.limits), mark=entry.mark)
         except (OSError, UnreadableError) as error:
-            return ScanFile(name, folder, content, error=_cause(error), mark=entry.mark)
+            return ScanFile(name, folder, content, error=cause_of(error), mark=entry.mark)
 
     def _unpack(self, entry: Entry, depth: int) -> Iterator[ScanFile]:
         with ExitStack() as stack:
@@ -109,7 +109,7 @@ class _Walker:
                 listings = list_zip(entry, self._open_archive(entry, depth, stack))
             except (OSError, UnreadableError) as error:
                 name = storable(entry.name)
-                yield ScanFile(name, Folder(name), error=_cause(error), mark=entry.mark)
+                yield ScanFile(name, Folder(name), error=cause_of(error), mark=entry.mark)
             else:
                 yield from self.read(listings, depth)
 
@@ -132,7 +132,3 @@ class _Walker:
         self.limits.check_file_size(size)
         stream.seek(0)
         return stream.read(size)
-
-
-def _cause(error: OSError | UnreadableError) -> str:
-    return (error.strerror or "it cannot be read").lower() if isinstance(error, OSError) else str(error)

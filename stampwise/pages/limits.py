@@ -35,3 +35,7 @@ class Limits:
 
 
 DEFAULT_LIMITS = Limits()
+
+
+def cause_of(error: OSError | UnreadableError) -> str:
+    return (error.strerror or "it cannot be read").lower() if isinstance(error, OSError) else str(error)

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from .limits import UnreadableError
+from .limits import UnreadableError, cause_of
 from .names import in_natural_order, is_junk, is_junk_or_hidden, natural_key
 from .sources import Entry, Listing, Opened, mark_of
 
@@ -21,14 +21,29 @@ CLOCK_TICK_SECONDS = 2
 """The coarsest, FAT's. A file that was written less long ago could change again and keep its time."""
 
 
-def list_paths(paths: Iterable[str]) -> Iterator[Listing]:
-    """The files among the paths as one nameless folder, then each folder that has files, with those beneath it."""
-    named = [path for path in in_natural_order(set(paths), str) if not is_junk(Path(path).name)]
+def list_paths(paths: Iterable[str], missing: dict[str, str] | None = None) -> Iterator[Listing]:
+    """The files among the paths as one nameless folder, then each folder that has files, with those beneath it.
+
+    A path at which nothing is found is listed as a file that fails to open. Given `missing`, it is put there instead,
+    with the cause, before the first listing.
+    """
+    named = in_natural_order(set(paths), str)
+    if missing is not None:
+        missing.update(_missing_among(named))
+    named = [path for path in named if path not in (missing or ()) and not is_junk(Path(path).name)]
     if files := [path for path in named if not _is_folder(path)]:
         yield Listing("", map(_entry, files))
     trees: set[Path] = set()
     for folder in filter(_is_folder, named):
         yield from _list_tree(folder, trees)
+
+
+def _missing_among(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for path in paths:
+        try:
+            os.lstat(path)
+        except OSError as error:
+            yield path, cause_of(error)
 
 
 def _list_tree(root: str, trees: set[Path]) -> Iterator[Listing]:
