@@ -28,6 +28,7 @@ RULES: tuple[Callable[[Case], Iterable[Finding]], ...] = (
     screening.uncompared_portrait,
     stamps.copied_stamp,
     forgeries.cloned_stamp,
+    forgeries.uncompared_stamp,
     forgeries.differs_from_reference,
     stamps.date_outside_validity,
     unread.unread_stamp,

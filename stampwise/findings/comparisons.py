@@ -7,6 +7,7 @@ from ..authenticity.outcomes import Check, Twin
 from ..report import PageReport
 from ..screening.entries import Listing
 from ..screening.holders import Document
+from .finding import Counterpart
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Comparisons:
     uncompared: Sequence[Document] = ()
     """Those whose portraits were to be compared, and could not be."""
     twins: Sequence[Twin] = ()
+    lost_suspects: Sequence[Counterpart] = ()
+    """Other cases' pages with a stamp that resembles one of this case's, whose scans could not be read."""
     checks: Sequence[Check] = ()
     """Of its stamps against references."""
 

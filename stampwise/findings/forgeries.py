@@ -23,6 +23,15 @@ def cloned_stamp(case: Case) -> Iterator[Finding]:
         yield Finding.of("cloned-stamp", message, [twin.region for twin in twins], about=pages).against(*others)
 
 
+def uncompared_stamp(case: Case) -> Iterator[Finding]:
+    if others := case.comparisons.lost_suspects:
+        message = (
+            "A stamp resembles one in another case, whose stored scan cannot be read. "
+            "It is not known whether one is a copy of the other."
+        )
+        yield Finding.of("needs-reading", message, (), about="clones").against(*others)
+
+
 def differs_from_reference(case: Case) -> Iterator[Finding]:
     """One for each page and reference."""
     by_stamp: dict[Region, list[Check]] = defaultdict(list)

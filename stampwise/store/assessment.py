@@ -15,13 +15,13 @@ from . import tables
 from .cases import StoredBooklet, load_booklets
 from .clones import index_stamps, load_twins
 from .comparisons import compare
+from .counterparts import ScansOfCase, forget_unfinished_searches, is_machine_fault
 from .database import Store
 from .history import crossings_in, exemptions_in, load_corrections, load_decisions, standing_decision
 from .impressions import apply_designs
 from .links import TOLD, relink, take_turn
 from .ranking import set_state
 from .references import check_stamps, load_checks
-from .scans import Scans
 from .search import index_case
 
 logger = logging.getLogger(__name__)
@@ -61,7 +61,20 @@ def assess_case(session: Session, case: tables.Case, *, home: str | None) -> Non
     """The caller holds the lock on the case's row, and waits for no other case's from here on."""
     if told := _assess(session, case, home=home, changed=True):
         for other in _lock_told(session, tables.Case.id.in_(told)):
-            _assess(session, other, home=other.home, changed=False)
+            _assess_counterpart(session, other, of=case.id)
+
+
+def _assess_counterpart(session: Session, case: tables.Case, *, of: int) -> None:
+    """One that fails stays told, so that `assess_told_cases` tries it again and blames the right case."""
+    case_id = case.id
+    session.flush()
+    try:
+        with session.begin_nested():
+            _assess(session, case, home=case.home, changed=False)
+    except Exception as error:
+        if is_machine_fault(session, error, of):
+            raise
+        logger.error("Case %d could not be assessed: %s", case_id, without_message(error), extra={"case": case_id})
 
 
 def _lock_told(session: Session, which: ColumnElement[bool]) -> Sequence[tables.Case]:
@@ -118,11 +131,13 @@ def _give_up(session: Session, case: tables.Case) -> None:
 
 
 def _with_stamps(comparisons: Comparisons, session: Session, case_id: int, booklets: list[Booklet]) -> Comparisons:
-    scans = Scans(session)
+    scans = ScansOfCase(session, case_id, {page for booklet in booklets for page in booklet.pages})
+    forget_unfinished_searches(session, case_id)
     if not (stamps := index_stamps(session, scans, case_id, booklets)):
         return comparisons
     check_stamps(session, scans, stamps, booklets)
-    return replace(comparisons, twins=load_twins(session, case_id), checks=load_checks(session, case_id))
+    twins, checks = load_twins(session, case_id), load_checks(session, case_id)
+    return replace(comparisons, twins=twins, lost_suspects=scans.lost_counterparts(), checks=checks)
 
 
 def _make_findable(session: Session, case: tables.Case, booklets: list[StoredBooklet], result: Assessment) -> None:
