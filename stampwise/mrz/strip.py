@@ -14,8 +14,9 @@ from ..geometry import Box, Frame, Image
 from ..networks import Floats
 from ..networks.vocabulary import GLYPH_PITCH
 from ..readings import ZoneRegion
-from .decode import decode
+from .decode import Reading, decode
 from .grid import Row
+from .heights import weighed_by_height
 from .layouts import LAYOUTS
 from .parse import Zone
 
@@ -107,6 +108,11 @@ def _looked_at_again(strip: Image, lines: list[Line]) -> Floats:
     return np.log(np.tensordot(trust, np.exp(views), 1))
 
 
+def _decoded(strip: Image, lines: list[Line], likelihoods: Floats) -> Reading:
+    pictures = (line.row.straightened(strip, line.columns) for line in lines)
+    return decode(np.stack(list(map(weighed_by_height, likelihoods, pictures))))
+
+
 def leaves_the_page(image: Image, strip: Strip, line: Line) -> bool:
     """Whether one more character at either end would lie outside the image."""
     return not all(0 <= x < image.shape[1] and 0 <= y < image.shape[0] for x, y in strip.on_page(line.ends(1)))
@@ -126,9 +132,9 @@ def read_rows(image: Image, strip: Strip, rows: list[Row]) -> tuple[float, Zone]
         if best is None or _legibility(best[2]) < _LEAST_LEGIBLE:
             continue
         _, lines, likelihoods = best
-        reading = decode(likelihoods)
+        reading = _decoded(strip.pixels, lines, likelihoods)
         if not reading.certain:
-            reading = decode(likelihoods := _looked_at_again(strip.pixels, lines))
+            reading = _decoded(strip.pixels, lines, likelihoods := _looked_at_again(strip.pixels, lines))
         half_height = np.array([0, 0.7 * GLYPH_PITCH])
         corners = np.vstack([line.ends(0.7) + side * half_height for line in lines for side in (-1, 1)])
         on_page, confidences = np.array(strip.on_page(corners)), reading.confidences.tolist()
