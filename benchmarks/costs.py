@@ -40,3 +40,13 @@ class Cost:
     def cells(self) -> list[str]:
         """Seconds, and the megabytes of the largest process at its peak."""
         return [f"{time.perf_counter() - self._start:,.1f}", f"{self._peak / 10**6:,.0f}"]
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    """With its descendants, living and dead."""
+    return float(sum(sum(each.cpu_times()[:4]) for each in (process, *process.children(recursive=True))))
+
+
+def exact_cpu_seconds(pid: int) -> float:
+    """Of one thread, on Linux. psutil's come in steps of 10 ms."""
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9

@@ -22,6 +22,7 @@ from stampwise.readings import Stamp
 from stampwise.screening.holders import document_key, person_key
 from stampwise.store import Store, tables
 from stampwise.store.assessment import assess_due_cases
+from stampwise.store.blobs import FolderBlobs
 from stampwise.store.cases import load_case
 from stampwise.store.database import driver_connection
 from stampwise.store.decisions import decide
@@ -46,15 +47,34 @@ _EARLIER = "{0} - (%(batches)s - %(batch)s) * interval '1 day'"
 def fill(store: Store, cases: int, *, user_id: int) -> None:
     chance = random.Random(0)
     _make_first_batch(store, chance, user_id)
+    with bulk_loading(store) as connection:
+        _copy_batch(connection, cases // CASES_PER_BATCH)
+        _give_own_holders(connection, chance)
+    _leave_one_blob(store)
+
+
+@contextmanager
+def bulk_loading(store: Store) -> Iterator[Connection]:
+    """Foreign keys are not checked and the indexes are built afterwards, or they would take most of the time."""
+    indexes = [index for table in Base.metadata.sorted_tables for index in table.indexes]
     with store.own_connection() as connection:
-        # The copies cannot break a foreign key, and checking each would take most of the time.
         connection.exec_driver_sql("SET session_replication_role = replica; SET synchronous_commit = off")
         connection.exec_driver_sql("SET maintenance_work_mem = '512MB'")
-        with _without_indexes(connection):
-            _copy_batch(connection, cases // CASES_PER_BATCH)
-            _give_own_holders(connection, chance)
+        for index in indexes:
+            index.drop(connection)
+        yield connection
+        for index in indexes:
+            index.create(connection)
         connection.exec_driver_sql("VACUUM ANALYZE")
         connection.exec_driver_sql("CHECKPOINT")
+
+
+def _leave_one_blob(store: Store) -> None:
+    """With none at all, the product takes the storage for unmounted and refuses corrections."""
+    with store.snapshot() as session:
+        path = FolderBlobs(store.settings.blobs).path(session.scalars(select(func.min(tables.File.digest))).one())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
 
 
 def _make_first_batch(store: Store, chance: random.Random, user_id: int) -> None:
@@ -105,16 +125,6 @@ def _add_case(session: Session, name: str, pages: list[Page]) -> None:
 def _indexed(stamp: Stamp) -> dict[str, Any]:
     read = {name: getattr(stamp, name) for name in ("box", "frame", "country", "direction", "date")}
     return {"spots": stamp.fingerprint, "keys": list(keys_of(stamp.fingerprint or b"", stamp.date)), **read}
-
-
-@contextmanager
-def _without_indexes(connection: Connection) -> Iterator[None]:
-    indexes = [index for table in Base.metadata.sorted_tables for index in table.indexes]
-    for index in indexes:
-        index.drop(connection)
-    yield
-    for index in indexes:
-        index.create(connection)
 
 
 def _copy_batch(connection: Connection, batches: int) -> None:

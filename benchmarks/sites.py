@@ -4,9 +4,10 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -66,13 +67,20 @@ class ScratchSite:
         return next(each for tether in keeper.children() for each in tether.children() if "valkey" in each.name())
 
 
-@contextmanager
-def scratch_site(home: Path, **settings: Any) -> Iterator[ScratchSite]:
-    """The user's own settings are dropped, so that nothing here can reach their servers."""
+def drop_settings() -> None:
+    """The user's own, so that nothing here can reach their servers."""
     for name in [name for name in os.environ if name.upper().startswith(PREFIX)]:
         del os.environ[name]
+
+
+@contextmanager
+def scratch_site(home: Path | None = None, **settings: Any) -> Iterator[ScratchSite]:
+    """Without a home, in a temporary one."""
+    drop_settings()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # or the processes would be left behind
-    with open_site(Settings(home=home, **settings), needs_broker=False) as site:
+    with ExitStack() as stack:
+        home = home or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        site = stack.enter_context(open_site(Settings(home=home, **settings), needs_broker=False))
         assert site.private
         yield ScratchSite(site.store, site.private)
 

@@ -15,7 +15,7 @@ import cv2
 from stampwise import stages
 from stampwise.pages import decode_page
 
-from .sites import EXAMPLES, STAMPWISE
+from .sites import EXAMPLES, STAMPWISE, drop_settings
 from .tables import table
 
 PAGE_KINDS = {"Data page": "page-1.jpg", "Stamped spread": "page-2.jpg", "Blank spread": "page-3.jpg"}
@@ -54,8 +54,9 @@ def library_rows() -> Iterator[list[str]]:
 
 
 def run(arguments: Sequence[str | Path], home: Path) -> None:
-    ours = {name: value for name, value in os.environ.items() if not name.upper().startswith("STAMPWISE_")}
-    subprocess.run([STAMPWISE, *arguments], env=ours | {"STAMPWISE_HOME": str(home)}, capture_output=True, check=True)
+    subprocess.run(
+        [STAMPWISE, *arguments], env=os.environ | {"STAMPWISE_HOME": str(home)}, capture_output=True, check=True
+    )
 
 
 def command_rows(home: Path) -> Iterator[list[str]]:
@@ -75,6 +76,7 @@ def command_rows(home: Path) -> Iterator[list[str]]:
 @click.command()
 def main() -> None:
     """Print the speed tables of docs/benchmarks.md."""
+    drop_settings()
     click.echo(table(["CPU ms a page", "Decode", "Segment", "Classify", "Verify", "MRZ", "All"], library_rows()) + "\n")
     with tempfile.TemporaryDirectory() as home:
         click.echo(table(["Command, from start to exit", "Seconds"], command_rows(Path(home))))

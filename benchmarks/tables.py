@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 
-def share(hits: int, total: int) -> str:
-    return f"{hits}/{total} ({hits / total:.0%})" if total else ""
+def share(hits: int, total: int, decimals: int = 0) -> str:
+    return f"{hits:,}/{total:,} ({hits / total:.{decimals}%})" if total else ""
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

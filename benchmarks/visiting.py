@@ -2,8 +2,10 @@
 
 import re
 import subprocess
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,7 +13,7 @@ import requests
 
 from stampwise.store import Store, users
 
-from .sites import STAMPWISE
+from .sites import STAMPWISE, until
 
 _NAME, _PASSWORD = "Auditor", "only for the benchmark"
 
@@ -26,11 +28,19 @@ def create_account(store: Store) -> int | None:
 @contextmanager
 def serving(environment: Mapping[str, str], *options: str) -> Iterator[tuple[int, str]]:
     """The process id of `stampwise serve`, and its address."""
-    command = [str(STAMPWISE), "serve", "--port", "0", *options]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as serve:
-        assert serve.stderr
+
+    def address() -> re.Match[str] | None:
+        said = Path(log.name).read_text()
+        if serve.poll() is not None:
+            raise click.ClickException(f"The dashboard did not start:\n{said}")
+        return re.search(r"is at (\S+)/\n", said)
+
+    with (
+        tempfile.NamedTemporaryFile() as log,  # a pipe that nobody reads would fill in a long run, and stall it
+        subprocess.Popen([STAMPWISE, "serve", "--port", "0", *options], env=environment, stderr=log) as serve,
+    ):
         try:
-            yield serve.pid, next(found[1] for line in serve.stderr if (found := re.search(r"is at (\S+)/$", line)))
+            yield serve.pid, until(address)[1]
         finally:
             serve.terminate()
 

@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,7 +54,7 @@ def dashboard(scans: Path) -> list[str]:
 @contextmanager
 def _running() -> Iterator[tuple[ScratchSite, Visitor, Cost]]:
     """`stampwise serve` in a new home, with its models loaded."""
-    with tempfile.TemporaryDirectory() as home, scratch_site(Path(home)) as site:
+    with scratch_site() as site:
         create_account(site.store)
         with serving(site.environment) as (pid, address):
             _read(visitor := Visitor(address), "/upload", EXAMPLES / "clean", Cost())
