@@ -77,7 +77,7 @@ def _outcomes(judge: _Judge, page: LabelledPage) -> Iterator[tuple[str, bool]]:
         if not (label.get("sticker") or label.get("difficult")):
             yield f"{truth} called {other}", verdict == other
             if page.dpi >= _SHARP_DPI:
-                yield f"{truth} at 200 dpi called {truth}", verdict == truth
+                yield f"sharp {truth} called {truth}", verdict == truth
 
 
 @click.command()
@@ -97,12 +97,17 @@ def main(training: Path, folders: tuple[Path, ...], count: int) -> None:
         "stampwise": _product,
     }
     pages = [page for folder in folders for page in labelled_pages(folder) if page.stamps]
-    columns = ["ink called copy", "ink at 200 dpi called ink", "copy called ink", "copy at 200 dpi called copy"]
+    columns = {
+        "ink called copy": "Real ink called a copy",
+        "sharp ink called ink": f"Real ink at {_SHARP_DPI} dpi or more called ink",
+        "copy called ink": "Reprints called ink",
+        "sharp copy called copy": f"Reprints at {_SHARP_DPI} dpi caught",
+    }
     rows = []
     for name, judge in judges.items():
         counts = Counter(outcome for page in pages for outcome in _outcomes(judge, page))
         rows.append([name, *(share(counts[key, True], counts[key, True] + counts[key, False]) for key in columns)])
-    click.echo(table(["Method", *map(str.capitalize, columns)], rows))
+    click.echo(table(["Method", *columns.values()], rows))
 
 
 if __name__ == "__main__":
