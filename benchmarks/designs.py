@@ -1,16 +1,14 @@
 """Teach one impression of every design at once, and recognise the rest: `python -m benchmarks.designs FOLDER...`."""
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 
 import click
 
-import stampwise
 from stampwise.stamps.designs import Design, recognise
-from training.labelled import labelled_pages
 
-from .pairing import pair
+from .impressions import real_designs
 from .tables import share, table
 
 _ROUNDS = 10
@@ -18,15 +16,11 @@ _ROUNDS = 10
 
 def signatures(folders: tuple[Path, ...]) -> dict[str, list[bytes]]:
     """Of the stamps that are found, by their label's `design`."""
-    found = defaultdict(list)
-    for page in (page for folder in folders for page in labelled_pages(folder)):
-        if any(label.get("design") for label in page.stamps):
-            stamps = stampwise.inspect(page.image, only="stamps")[0].stamps
-            for index, match in pair(page.stamps, [stamp.box for stamp in stamps]).items():
-                label, signature = page.stamps[index], stamps[match].signature
-                if label.get("design") and not label.get("difficult") and signature:
-                    found[label["design"]].append(signature)
-    return found
+    found = {
+        design: [each.stamp.signature for each in samples if each.stamp.signature]
+        for design, samples in real_designs(folders).items()
+    }
+    return {design: group for design, group in found.items() if group}
 
 
 def outcomes(groups: dict[str, list[bytes]]) -> Counter[str]:

@@ -32,7 +32,9 @@ def _render(name: str, passport: Passport, folder: Path) -> None:
         for stamp in passport.stamps
         if stamp.date and stamp.direction and stamp.country
     ]
-    booklets.Booklet(holder, care=chance.uniform(0, 1)).save(zone_lines(holder), crossings, folder)
+    draft = folder.with_name(f"{folder.name}.draft")  # or an interrupted run would leave half a passport to the next
+    booklets.Booklet(holder, care=chance.uniform(0, 1)).save(zone_lines(holder), crossings, draft)
+    draft.rename(folder)
 
 
 def _measure(name: str, folder: Path, *, overstay: bool) -> Counter[str]:

@@ -5,6 +5,7 @@ FACES has a folder of photos for each person. The first of each is enrolled as i
 
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import click
@@ -23,7 +24,7 @@ from training.synth.holders import zone_lines
 
 from .data_pages import any_person, data_page
 from .papers import modular_pca
-from .tables import table
+from .tables import share, table
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,6 @@ def _face(reader: FaceReader, person: int, image: Image, portrait: Box) -> Face:
     return Face(person, upright, reader.aligned(image, portrait), vector, seconds)
 
 
-def _rate(hits: int, total: int) -> str:
-    return f"{hits:,}/{total:,} ({hits / total:.1%})"
-
-
 def _pca_hits(enrolled: list[Face], probes: list[Face], view: str) -> int:
     seen = [face for face in probes if getattr(face, view) is not None]
     apart = modular_pca.distances(*([getattr(face, view) for face in faces] for faces in (enrolled, seen)))
@@ -64,15 +61,16 @@ def _figures(reader: FaceReader, enrolled: list[Face], probes: list[Face]) -> di
     own = np.array([face.person for face in read])[:, None] == np.arange(len(enrolled))
     matches = apart <= reader.embedder.match_distance(len(enrolled))
     differs = apart > reader.embedder.differing_distance
+    rate = partial(share, decimals=1)
     return {
-        "A face is found": _rate(len(read), total),
-        "Rank 1": _rate(own[np.arange(len(read)), apart.argmin(axis=1)].sum(), total),
-        "Rank 1, modular PCA": _rate(_pca_hits(enrolled, probes, "upright"), total),
-        "Rank 1, modular PCA on our aligned faces": _rate(_pca_hits(enrolled, probes, "aligned"), total),
-        "Matches the own photo": _rate(matches[own].sum(), total),
-        "Matches a stranger's": _rate(matches[~own].sum(), (~own).sum()),
-        "Differs from a stranger's": _rate(differs[~own].sum(), (~own).sum()),
-        "Differs from the own": _rate(differs[own].sum(), total),
+        "A face is found": rate(len(read), total),
+        "Rank 1": rate(own[np.arange(len(read)), apart.argmin(axis=1)].sum(), total),
+        "Rank 1, modular PCA": rate(_pca_hits(enrolled, probes, "upright"), total),
+        "Rank 1, modular PCA on our aligned faces": rate(_pca_hits(enrolled, probes, "aligned"), total),
+        "Matches the own photo": rate(matches[own].sum(), total),
+        "Matches a stranger's": rate(matches[~own].sum(), (~own).sum()),
+        "Differs from a stranger's": rate(differs[~own].sum(), (~own).sum()),
+        "Differs from the own": rate(differs[own].sum(), total),
         "CPU time a portrait": f"{sum(face.seconds for face in read) / len(read) * 1000:.0f} ms",
     }
 

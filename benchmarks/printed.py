@@ -56,7 +56,10 @@ def _measure(pages: Iterator[tuple[str, Image]], forgeries: int) -> Counter[str]
         _, zones = stages.read_mrz_alone(image)
         if not (zones and zones[0].format == "TD3" and zones[0].certain):
             continue
-        zone, start = zones[0], time.process_time()
+        zone = zones[0]
+        if not counts:
+            compare(image, zone)  # loads the models
+        start = time.process_time()
         printed = compare(image, zone)
         counts["µs"] += round(1e6 * (time.process_time() - start))
         counts.update(["pages", *(f"{value.field} agrees" for value in printed if not value.differs)])

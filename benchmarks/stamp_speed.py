@@ -23,7 +23,8 @@ def _rapidocr() -> Callable[[Path], object]:
 
 
 def _cpu_seconds(read: Callable[[Path], object], files: tuple[Path, ...]) -> float:
-    read(files[0])  # loads the models
+    for file in files:  # some models are loaded only when a page needs them
+        read(file)
     start = time.process_time()
     for file in files:
         read(file)

@@ -1,11 +1,12 @@
-"""Scores the travel rules on simulated readings, with no images: `python -m benchmarks.travel_rules [PASSPORTS]`."""
+"""Scores the travel rules on simulated readings, with no images: `python -m benchmarks.travel_rules`."""
 
 import random
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+
+import click
 
 from stampwise.findings import Assessment, Booklet, assess
 from stampwise.mrz import Zone
@@ -92,7 +93,13 @@ def score(passports: int, share_abroad: float) -> dict[str, float]:
     }
 
 
-if __name__ == "__main__":
-    columns = [score(int(sys.argv[1]) if sys.argv[1:] else 2000, share) for share in SHARES_ABROAD]
+@click.command()
+@click.option("--passports", default=2000, help="Honest ones for each column, and as many with an overstay.")
+def main(passports: int) -> None:
+    columns = [score(passports, share) for share in SHARES_ABROAD]
     rows = ([name, *(f"{column[name]:.1%}" for column in columns)] for name in columns[0])
-    print(table(["Journeys to other countries", *(f"{share:.0%}" for share in SHARES_ABROAD)], rows))
+    click.echo(table(["Journeys to other countries", *(f"{share:.0%}" for share in SHARES_ABROAD)], rows))
+
+
+if __name__ == "__main__":
+    main()
