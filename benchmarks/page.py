@@ -1,4 +1,4 @@
-"""The page of figures. A comment in it names a command, whose tables are the next ones on the page."""
+"""The page of figures. A comment in it names a command, whose tables are all those before the next such comment."""
 
 import re
 
@@ -11,11 +11,11 @@ def commands(page: str) -> list[str]:
 
 
 def with_tables(page: str, command: str, output: str) -> str:
-    """Raises ValueError if the output has no table, or more than stand before the next command."""
+    """Raises ValueError unless the output has as many tables as the command has on the page."""
     start = page.index(comment := f"<!-- {command} -->") + len(comment)
     end = following.start() if (following := _COMMAND.search(page, start)) else len(page)
-    tables = _TABLE.findall(output)
-    if not 0 < len(tables) <= len(_TABLE.findall(page, start, end)):
-        raise ValueError(f"The page has no places for the {len(tables)} tables of {command}.")
+    tables, places = _TABLE.findall(output), len(_TABLE.findall(page, start, end))
+    if len(tables) != places:
+        raise ValueError(f"It printed {len(tables)} tables, and the page has places for {places}.")
     new = iter(tables)
-    return page[:start] + _TABLE.sub(lambda _: next(new), page[start:end], len(tables)) + page[end:]
+    return page[:start] + _TABLE.sub(lambda _: next(new), page[start:end]) + page[end:]

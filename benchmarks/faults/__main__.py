@@ -59,8 +59,7 @@ def _read_under_faults(site: ScratchSite, folders: Sequence[Path], faults: int, 
             seconds=300 + 10 * len(folders),
         )
     rows = ([kind, kinds.count(kind), met_work[kind]] for kind in victims.kinds)
-    click.echo(table(["Fault", "Times", "With work in progress"], rows))
-    click.echo(f"\nPages that were admitted more than once: {site.pages(Page.attempt > 1)}\n")
+    click.echo(table(["Fault", "Times", "With work in progress"], rows) + "\n")
 
 
 def _copy_examples(folder: Path, times: int) -> None:
@@ -91,15 +90,20 @@ def main(pages: int, faults: int, seed: int, lease: int, keep: Path | None) -> N
             _read_undisturbed(site, folders)
             calm_seconds = time.monotonic() - began
             calm_rows, calm_cases = _outcome(site)
+            calm_repeats = site.pages(Page.attempt > 1)
         began = time.monotonic()
         with scratch_site(scratch / "disturbed", workers=1, lease_seconds=lease) as site:
             _read_under_faults(site, folders, faults, random.Random(seed))
             seconds = time.monotonic() - began
             rows, cases = _outcome(site)
-    figures = [[name.replace("_", " ").capitalize(), calm_rows[name], rows[name]] for name in rows]
-    figures.append(["Cases with the undisturbed result", calm_cases.total(), (cases & calm_cases).total()])
-    figures.append(["Seconds", round(calm_seconds), round(seconds)])
-    click.echo(table(["", "Undisturbed", "Under faults"], figures))
+            repeats = site.pages(Page.attempt > 1)
+    figures = {name.replace("_", " ").capitalize(): (calm_rows[name], rows[name]) for name in rows} | {
+        "Cases with the undisturbed result": (calm_cases.total(), (cases & calm_cases).total()),
+        "Pages admitted more than once": (calm_repeats, repeats),
+        "Seconds": (round(calm_seconds), round(seconds)),
+    }
+    cells = ([name, *map("{:,}".format, pair)] for name, pair in figures.items())
+    click.echo(table(["", "Undisturbed", "Under faults"], cells))
     sys.exit((rows, cases) != (calm_rows, calm_cases))
 
 

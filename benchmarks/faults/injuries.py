@@ -26,7 +26,7 @@ from stampwise.store.tables import Batch, Page, PageState
 from ..sites import STAMPWISE, ScratchSite, until
 
 SENDER = "`kill -9` of the sending command"
-CUT_OFF = "A worker cut off in its network namespace"
+CUT_OFF = "A worker cut off in its network namespace, past its lease"
 UNFINISHED = Page.state.in_([PageState.QUEUED, PageState.RUNNING])
 
 _UNSHARE = ["unshare", "--net"] if os.geteuid() == 0 else ["unshare", "--net", "--user", "--map-root-user"]

@@ -1,34 +1,23 @@
-"""Fuzz a parser: `python -m benchmarks.fuzz TARGET`, after `uv sync --group fuzz --inexact`.
-
-Every input must give a result or the parser's own refusal. The first that does not is written to `runs/fuzz`.
-"""
+"""The parsers, and inputs to start from. Every input must give a result or the parser's own refusal."""
 
 import datetime
 import io
-import sys
-import warnings
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import get_args
 
-import atheris
-import click
 import openpyxl
 import PIL.Image
 
-with atheris.instrument_imports(include=["stampwise"]):
-    from stampwise.lexicon import DateOrder
-    from stampwise.mrz import parse_mrz
-    from stampwise.pages import Limits, UnreadableError, decode_page, walk_uploads
-    from stampwise.screening.entries import entry_keys
-    from stampwise.screening.lists import read_list
-    from stampwise.screening.sheets import ListError
-    from stampwise.stamps.datetext import parse_date
+from stampwise.lexicon import DateOrder
+from stampwise.mrz import parse_mrz
+from stampwise.pages import Limits, UnreadableError, decode_page, walk_uploads
+from stampwise.screening.entries import entry_keys
+from stampwise.screening.lists import read_list
+from stampwise.screening.sheets import ListError
+from stampwise.stamps.datetext import parse_date
 
-MEMORY_MB = 2048
-SECONDS_AN_INPUT = 10
 TODAY = datetime.date(2025, 6, 1)
 LIMITS = Limits(page_pixels=4_000_000, file_pages=20, file_bytes=2**24, unpacked_bytes=2**26)
 """Low, so that memory past the cap means a limit that was not heeded, and not a large page."""
@@ -101,23 +90,3 @@ TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
     "watchlist": (watchlist, [*LISTS, _workbook()]),
     "intake": (intake, _scans()),
 }
-
-
-@click.command()
-@click.argument("target", type=click.Choice(list(TARGETS)))
-@click.option("--seconds", default=600)
-def main(target: str, seconds: int) -> None:
-    """A run goes on from the inputs that earlier ones found."""
-    parse, seeds = TARGETS[target]
-    (corpus := Path("runs/fuzz", target)).mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(seeds):
-        (corpus / f"seed-{number}").write_bytes(seed)
-    warnings.filterwarnings("ignore", module="PIL")
-    limits = {"max_total_time": seconds, "timeout": SECONDS_AN_INPUT, "rss_limit_mb": MEMORY_MB}
-    options = [f"-{name}={value}" for name, value in limits.items()]
-    atheris.Setup([sys.argv[0], str(corpus), f"-artifact_prefix={corpus}-", *options], atheris.instrument_func(parse))
-    atheris.Fuzz()
-
-
-if __name__ == "__main__":
-    main()
