@@ -89,7 +89,7 @@ def _row(stamps: int) -> list[str]:
 
 
 @click.command()
-@click.option("--stamps", "sizes", multiple=True, type=click.IntRange(_FEWEST), default=[30_000, 1_000_000])
+@click.option("--stamps", "sizes", multiple=True, type=click.IntRange(_FEWEST), default=[30_000, 1_500_000])
 def main(sizes: tuple[int, ...]) -> None:
     """Each --stamps gives a row. It needs Linux."""
     click.echo(table(["Stamps stored", "Median ms a case", "Postgres's CPU ms", "Bytes a stamp"], map(_row, sizes)))
