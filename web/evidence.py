@@ -55,3 +55,13 @@ def picture(case_id: int, page_id: int, box: Box, name: str) -> ResponseReturnVa
 def clone(case_id: int, page_id: int, box: Box, number: int) -> ResponseReturnValue:
     with exhibit_at(case_id, page_id, box) as exhibit:
         return jpeg(exhibit.beside_twin(number))
+
+
+@blueprint.get(f"{STAMP}/clones/on/<{ID}:other_page>.jpg")
+@requires("auditor")
+def clone_on(case_id: int, page_id: int, box: Box, other_page: int) -> ResponseReturnValue:
+    with exhibit_at(case_id, page_id, box) as exhibit:
+        pages = [twin.other.page for twin in exhibit.twins]
+        if other_page not in pages:
+            abort(404, "This stamp has no such clone.")
+        return jpeg(exhibit.beside_twin(pages.index(other_page)))

@@ -60,6 +60,16 @@ def test_a_clone_is_shown_beside_its_twin(passports, admin):
     assert "Beside its clone In case 2" in admin.words("/cases/1")
 
 
+def test_each_finding_shows_its_own_clone(passports, admin):
+    passports.send("anna", "ANNA", scan(1, impression(1)))
+    passports.send("bert", "BERT", scan(2, impression(1), turn=1.0), scan(3, impression(1), turn=0.3))
+    for case, count in ((1, 2), (2, 3)):
+        sources = re.findall(r'src="([^"]+/clones/[^"]+)"', admin.get(f"/cases/{case}").text)
+        shown = [admin.get(source) for source in sources]
+        assert [each.status_code for each in shown] == [200] * count
+        assert len({each.data for each in shown}) == count
+
+
 def test_a_reference_reaches_stored_and_later_cases_until_it_is_removed(passports, archive, admin, registering):
     passports.send("too large", scan(2, impression(2), size=1.05))
     passports.send("honest", scan(3, impression(3, die("02 07 2020")), turn=0.4))
