@@ -72,7 +72,7 @@ def test_an_uploader_sees_only_their_own_batches_and_no_case(signed_in, archive)
     archive.read()
     assert "QUILLMERE" in signed_in("auditor").words("/batches/1")
     assert re.search("QUILLMERE|Clear|/cases", mine.get("/batches/1").text) is None
-    assert "desk Mine Done" in mine.words("/batches")
+    assert "desk Batch 1 Mine Done" in mine.words("/batches")
     assert "desk" not in theirs.words("/batches")
     assert [theirs.get("/batches/1").status_code, theirs.submit("/batches/1/retry").status_code] == [404, 404]
 
