@@ -1,47 +1,28 @@
 """Audit `examples/` in a scratch home, and photograph the dashboard for the README and the auditors' guide.
 
-    .venv/bin/python docs/screenshots.py
+    .venv/bin/python -m docs.screenshots [FOLDER]
 
 It needs the `test` dependency group, and Chromium on PATH or from `playwright install chromium`.
 """
 
 import io
 import json
-import os
-import re
 import secrets
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-ROOT = Path(__file__).resolve().parent.parent
+from benchmarks.sites import ROOT, STAMPWISE, scratch_site
+from benchmarks.visiting import serving
+from stampwise.store.users import issue_setup_token
+
 PICTURES = ROOT / "docs/images"
-STAMPWISE = Path(sys.executable).with_name("stampwise")
 MAX_BYTES = 500_000
 SCANS_LOAD_MS = 3000
-
-
-@contextmanager
-def serving(environment: dict[str, str]) -> Iterator[str]:
-    """Run `stampwise serve`, and yield its one-time link."""
-    command = [str(STAMPWISE), "serve", "--only", "web", "--port", "0"]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            for line in server.stderr or ():
-                if link := re.search(r"http://\S+/setup/\S+", line):
-                    yield link[0]
-                    return
-            sys.exit("stampwise serve ended without printing its link.")
-        finally:
-            server.terminate()
-            server.communicate()
 
 
 def overstay_case(environment: dict[str, str]) -> int:
@@ -53,7 +34,7 @@ def overstay_case(environment: dict[str, str]) -> int:
     sys.exit("No example has an overstay.")
 
 
-def photograph(link: str, case_id: int) -> None:
+def photograph(link: str, case_id: int, folder: Path) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 640}, device_scale_factor=1.5)
@@ -65,38 +46,36 @@ def photograph(link: str, case_id: int) -> None:
         page.get_by_role("button", name="Create account").click()
         case = page.locator(f'a[href="/cases/{case_id}"]')
         case.wait_for()
-        save(page, "queue")
+        save(page, folder / "queue.png")
 
         page.set_viewport_size({"width": 1280, "height": 1190})
         case.click()
         page.get_by_label("Only evidence").check()
-        save(page, "case")
+        save(page, folder / "case.png")
 
         page.set_viewport_size({"width": 1280, "height": 680})
         for key in "ffe":
             page.keyboard.press(key)
         page.get_by_role("dialog").wait_for()
-        save(page, "correcting")
+        save(page, folder / "correcting.png")
 
 
-def save(page: Page, name: str) -> None:
+def save(page: Page, path: Path) -> None:
     """Scans compress badly, so the picture gets a palette."""
     page.mouse.move(0, 0)
     page.wait_for_timeout(SCANS_LOAD_MS)
-    picture, path = Image.open(io.BytesIO(page.screenshot())).convert("RGB"), PICTURES / f"{name}.png"
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     picture.quantize(kmeans=4).save(path, optimize=True)
     if (size := path.stat().st_size) > MAX_BYTES:
         sys.exit(f"{path} has {size:,} bytes; it should stay under {MAX_BYTES:,}.")
     print(path)
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as home:
-        inherited = {name: value for name, value in os.environ.items() if not name.upper().startswith("STAMPWISE_")}
-        environment = inherited | {"STAMPWISE_HOME": home}
-        with serving(environment) as link:
-            photograph(link, overstay_case(environment))
+def main(folder: Path) -> None:
+    with scratch_site(workers=1) as site, serving(site.environment) as (_, address):
+        case_id = overstay_case(site.environment)
+        photograph(f"{address}/setup/{issue_setup_token(site.store)}", case_id, folder)
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]) if sys.argv[1:] else PICTURES)
