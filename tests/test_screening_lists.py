@@ -136,6 +136,11 @@ def test_rows_that_can_match_nobody_and_unknown_columns_are_named():
     assert file.tables[0].unused_headings == ['"Desk"']
 
 
+def test_initials_and_a_number_of_zeros_can_match_nobody():
+    file = read_list(f"{HEADER}\n{ROW}\nA,B,1979-02-03,,,\n,,,000,UTO,".encode())
+    assert (len(list(file.entries())), file.unusable) == (1, ["Row 3", "Row 4"])
+
+
 def test_opensanctions_gives_its_persons_with_all_their_values():
     aliases, born = '"Tava; the elder";Ильзе', "1979;1979-02-03;0001"
     rows = [

@@ -48,10 +48,10 @@ class Entry:
 
     @property
     def can_match(self) -> bool:
-        """A name alone or a number alone fits too many people."""
-        if self.numbers:
+        """A name alone or a number alone fits too many people. Initials are no name, and zeros no number."""
+        if any(map(_plain_number, self.numbers)):
             return bool(self.countries or self.names or self.birth_dates)
-        return bool(self.names and self.birth_dates)
+        return bool(self.birth_dates) and any(map(words, self.names))
 
     @property
     def may_rest_on_year(self) -> bool:
