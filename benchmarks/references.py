@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 import cv2
+from joblib import Parallel, delayed
 
 from stampwise.authenticity.parts import parts_of
 from stampwise.authenticity.references import Reference, fit
@@ -60,6 +61,13 @@ def verdicts(designs: Iterable[list[Sample]], *, forge: bool) -> dict[str, list[
     return found
 
 
+def _is_flagged(seed: str) -> bool:
+    """An honest passport in which every stamp has a reference, and ten stamps share one."""
+    cv2.setNumThreads(1)
+    chance.seed(seed)
+    return "differs" in verdicts(synthetic_designs(_STAMPS_A_PASSPORT // 10, 10), forge=False)["True impressions"]
+
+
 @click.command()
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--designs", default=100, help="Synthetic ones, without FOLDERS.")
@@ -70,9 +78,8 @@ def main(folders: tuple[Path, ...], designs: int, dies: str, passports: int) -> 
     cv2.setNumThreads(1)
     chance.seed("references")
     if passports:
-        # Every stamp has a reference, and ten stamps share one.
-        each = (verdicts(synthetic_designs(_STAMPS_A_PASSPORT // 10, 10), forge=False) for _ in range(passports))
-        click.echo(f"Flagged: {share(sum('differs' in found['True impressions'] for found in each), passports)}")
+        flagged = Parallel(-1)(delayed(_is_flagged)(f"references {number}") for number in range(passports))
+        click.echo(table(["", "Share"], [["Honest passports flagged", share(sum(flagged), passports)]]))
         return
     groups = (group for group in real_designs(folders).values() if len(group) > 1)
     found = verdicts(groups if folders else synthetic_designs(designs, 2, _DIES[dies]), forge=True)

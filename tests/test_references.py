@@ -61,6 +61,11 @@ def test_it_takes_more_likeness_to_accuse_than_to_clear():
     assert [each.verdict for each in doubtful] == ["matches", "unclear", "unclear"]
 
 
+def test_a_large_reference_is_surer_of_a_stamp_that_strays_far():
+    straying = [Comparison(0.4, displacement=0.012, patches=patches) for patches in (50, 120)]
+    assert [each.verdict for each in straying] == ["unclear", "differs"]
+
+
 def test_a_reference_keeps_nothing_of_what_varies(reference):
     assert reference.is_usable
     assert (reference.fixed == 0).mean() > 0.05

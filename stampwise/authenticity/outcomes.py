@@ -14,6 +14,8 @@ SHAPE_TOLERANCE = 0.006
 """How far a stamp's parts may lie from their places on average, as a share of its length."""
 LIKENESS_TO_MATCH, LIKENESS_TO_DIFFER = 0.35, 0.5
 """Below them, a stamp may be of another design, or too poor an impression. It takes more to accuse than to clear."""
+_FAR_ASTRAY, _MANY_PATCHES = 0.01, 80
+"""It takes no more if the parts lie this far off, and the reference has so many that no other design fits by chance."""
 _CLOSE_FIT = 0.0035
 """Only a stamp whose parts lie as near their places is aligned well enough to be accused of its size alone."""
 _MOST_NOISE = 0.03
@@ -63,6 +65,8 @@ class Comparison:
     """How much larger it is, along the side that differs most. None unless the scales of both pages are known."""
     size_tolerance: float = SIZE_TOLERANCE
     """It is wider for a stamp of few pixels."""
+    patches: int = 0
+    """How many the reference has. A line of text has about fifty."""
 
     @property
     def wrong_shape(self) -> bool:
@@ -75,7 +79,8 @@ class Comparison:
     @property
     def verdict(self) -> Verdict:
         if self.wrong_shape:
-            return "differs" if self.likeness >= LIKENESS_TO_DIFFER else "unclear"
+            plain = self.displacement > _FAR_ASTRAY and self.patches >= _MANY_PATCHES
+            return "differs" if self.likeness >= (LIKENESS_TO_MATCH if plain else LIKENESS_TO_DIFFER) else "unclear"
         if self.likeness < LIKENESS_TO_MATCH or (self.wrong_size and self.displacement > _CLOSE_FIT):
             return "unclear"
         return "differs" if self.wrong_size else "matches"

@@ -129,7 +129,7 @@ def _alignments(reference: Reference, ink: Floats, to_page: Floats, dpi: float |
         laid = warped(ink, matrix, known.shape)
         found = _displacements(known, laid, patches)
         likeness = max(_likeness(known, each, detailed) for each in (laid, bent(known, laid, reference.fixed)))
-        comparison = Comparison(likeness, sum(found.values()) / max(1, len(found)))
+        comparison = Comparison(likeness, sum(found.values()) / max(1, len(found)), patches=len(patches))
         if dpi and reference.dpi:
             size, doubt = _size(known, to_page @ matrix, reference.dpi / dpi)
             comparison = replace(comparison, size=size, size_tolerance=max(SIZE_TOLERANCE, doubt))
