@@ -23,6 +23,10 @@ _DAY = datetime.date(2020, 1, 1)
 _STAMPS_A_PASSPORT = 40
 
 
+def _are_clones(one: Sample, other: Sample) -> bool:
+    return bool((agreement := clone_evidence(one.page, one.stamp, other.page, other.stamp)) and agreement.apart)
+
+
 class Index:
     """The store's search, in memory."""
 
@@ -43,7 +47,7 @@ class Index:
             for key in keys:
                 self._holders[key] += [len(self._stamps)] * (len(self._holders[key]) < MOST_HOLDERS)
             self._stamps.append(sample)
-        return any(clone_evidence(sample.page, sample.stamp, other.page, other.stamp) for other in others)
+        return any(_are_clones(sample, other) for other in others)
 
 
 def _dated(sample: Sample) -> Sample:
@@ -76,7 +80,7 @@ def _real(groups: Sequence[list[Sample]]) -> Counter[str]:
         counts.update(true=1, accused=index.has_clone(sample, keep=True))
     counts.update(compared=index.pages_compared)
     for one, other in (pair for group in groups for pair in itertools.combinations(group, 2)):
-        counts.update(pairs=1, confused=bool(clone_evidence(one.page, one.stamp, other.page, other.stamp)))
+        counts.update(pairs=1, confused=_are_clones(one, other))
     for sample in samples:
         others = [each.page for each in samples if each.page is not sample.page and each.dpi == sample.dpi]
         page = chance.pick(others or [each.page for each in samples if each.page is not sample.page])

@@ -21,7 +21,8 @@ from stampwise.store.scans import Scans
 
 
 def evidence(one, other):
-    return clone_evidence(one.image, one.stamps[0], other.image, other.stamps[0])
+    agreement = clone_evidence(one.image, one.stamps[0], other.image, other.stamps[0])
+    return agreement if agreement and agreement.apart else None
 
 
 @pytest.fixture
@@ -112,6 +113,16 @@ def test_a_passport_that_comes_again_is_not_flagged(passports):
     passports.send("anna", "ANNA", page, scanned_again(page))
     passports.send("no data page", scanned_again(scan(1, impression(1))))
     assert counts(passports) == [0, 0]
+    assert passports.findings("ownership-unsure") == [[], []]
+
+
+def test_one_page_in_two_passports_is_a_gap_in_both(passports):
+    page = scan(1, impression(1), impression(2))
+    passports.send("anna", "ANNA", page)
+    passports.send("bert", "BERT", scanned_again(page))
+    assert counts(passports) == [0, 0]
+    gaps = [gap for (gap,) in passports.findings("ownership-unsure")]
+    assert [[other["case"] for other in gap["counterparts"]] for gap in gaps] == [[2], [1]]
 
 
 def test_a_common_key_is_given_to_no_more_stamps(passports, store, monkeypatch):

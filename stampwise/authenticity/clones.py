@@ -4,7 +4,7 @@ A die repeats its design and its scars. It does not repeat where a stroke came o
 test looks along the strokes, where the design is constant.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import cv2
@@ -68,7 +68,7 @@ class Overlay:
 
 
 def clone_evidence(page: Image, stamp: Stamp, other_page: Image, other: Stamp) -> Agreement | None:
-    """How closely two stamps agree, if they are clones. A stamp on a page that was scanned twice is none."""
+    """How closely two stamps agree, if they share their flaws. They are clones if they also lie `apart`."""
     # The coarser comes first, so that it makes no difference which of the two arrived first.
     sides = sorted([(View.of(page, stamp), page), (View.of(other_page, other), other_page)], key=_fineness)
     (first, first_page), (second, second_page) = sides
@@ -78,7 +78,7 @@ def clone_evidence(page: Image, stamp: Stamp, other_page: Image, other: Stamp) -
     if not (overlay and (agreement := overlay.agreement()) and agreement.unexplained < limit):
         return None
     across = second.to_page @ overlay.matrix @ np.linalg.inv(first.to_page)
-    return agreement if lie_apart(first_page, first.frame, second_page, across) else None
+    return replace(agreement, apart=lie_apart(first_page, first.frame, second_page, across))
 
 
 def _fineness(side: tuple[View, Image]) -> float:

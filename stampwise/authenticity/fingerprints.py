@@ -75,7 +75,7 @@ def _density(page: Image, frame: Frame) -> Floats:
     scale, box = min(1, _SIDE / math.sqrt(frame.width * frame.height)), Box.around(frame.corners, page)
     grey = np.asarray(cv2.cvtColor(page[box.window], cv2.COLOR_RGB2GRAY), np.uint8)
     size = max(16, round(frame.width * scale)), max(16, round(frame.height * scale))
-    upright = cut(grey, frame._replace(x=frame.x - box.left, y=frame.y - box.top), size)
+    upright = cut(grey, frame.within(box), size)
     return np.asarray(-np.log(upright + np.float32(30)))
 
 

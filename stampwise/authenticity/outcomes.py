@@ -34,6 +34,8 @@ class Agreement:
     """How much the ink varies over a stamp. Two even impressions agree without being clones."""
     noise: float
     """How much the bare paper differs."""
+    apart: bool = False
+    """The pages around them surely differ. Otherwise they may be one stamp, scanned twice."""
 
     @property
     def unexplained(self) -> float:
@@ -44,7 +46,7 @@ class Agreement:
 
 @dataclass(frozen=True)
 class Twin:
-    """A stamp and its clone. Two in one case give a twin each."""
+    """A stamp and another with the same flaws. Two in one case give a twin each."""
 
     region: Region
     other: Region

@@ -37,13 +37,13 @@ def _worth(image: Image, box: Box, others: Iterable[Box]) -> Floats:
     return np.asarray(np.minimum(share, 2 * _SOLID - share))
 
 
-def inkiest_patches(image: Image, box: Box, others: Iterable[Box] = ()) -> list[Box]:
+def inkiest_patches(image: Image, box: Box, others: Iterable[Box] = (), most: int = MOST_PATCHES) -> list[Box]:
     """They hardly overlap."""
     if min(box.width, box.height) < TEXTURE_SIDE:
         return []
     worth, patches = _worth(image, box, others), list[Box]()
     least, reach = max(_LEAST_INK, worth.max() / 4), _CELLS * 2 // 3
-    while len(patches) < MOST_PATCHES and worth.max() > least:
+    while len(patches) < most and worth.max() > least:
         row, column = divmod(int(worth.argmax()), worth.shape[1])
         left, top = box.left + column * _STEP, box.top + row * _STEP
         patches.append(Box(left, top, left + TEXTURE_SIDE, top + TEXTURE_SIDE))
@@ -61,4 +61,4 @@ def patches_around(image: Image, box: Box) -> list[Box]:
         box._replace(left=near.left, right=box.left),
         box._replace(left=box.right, right=near.right),
     )
-    return [patch for side in sides for patch in inkiest_patches(image, side)[:3]]
+    return [patch for side in sides for patch in inkiest_patches(image, side, most=3)]

@@ -13,7 +13,8 @@ def cloned_stamp(case: Case) -> Iterator[Finding]:
     """One for each two pages. Nothing tells the original from its copy, so both cases get it."""
     by_pages: dict[tuple[int, ...], list[Twin]] = defaultdict(list)
     for twin in case.comparisons.twins:
-        by_pages[tuple(sorted((twin.region.page, twin.other.page)))].append(twin)
+        if twin.agreement.apart:
+            by_pages[tuple(sorted((twin.region.page, twin.other.page)))].append(twin)
     for pages, twins in by_pages.items():
         others = dict.fromkeys(Counterpart(twin.case, twin.other) for twin in twins if twin.case)
         message = (

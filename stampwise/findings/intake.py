@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from ..authenticity.outcomes import Twin
 from ..pages import split_booklets
 from ..report import PageReport, Region
 from ..screening.holders import differences
 from .case import Booklet, Case
-from .finding import Finding
+from .finding import Counterpart, Finding
 
 _NOTES = {".csv", ".htm", ".html", ".ini", ".json", ".jsonl", ".log", ".md", ".txt", ".xls", ".xlsx", ".xml"}
 
@@ -38,6 +39,14 @@ def ownership_unsure(case: Case) -> Iterator[Finding]:
         elif strangers := _further_data_pages(booklet):
             message = "Another passport's data page lies among this one's pages. Move its pages to their own case."
             yield Finding.of("ownership-unsure", message, strangers, about=booklet.data_page.page)
+    if twins := _also_in_another_passport(case):
+        message = (
+            "A stamp is in another passport too, down to the flaws in its ink. Either one page was scanned into both "
+            "cases, or the stamp was copied together with what lies around it."
+        )
+        others = {twin.other.page: Counterpart(twin.case, twin.other) for twin in twins if twin.case}
+        regions = dict.fromkeys(twin.region for twin in twins)
+        yield Finding.of("ownership-unsure", message, list(regions), about="twins").against(*others.values())
 
 
 def ownership_doubt(case: Case) -> str | None:
@@ -46,6 +55,8 @@ def ownership_doubt(case: Case) -> str | None:
         return "no data page says whose stamps these are"
     if any(_stray_stamps(case, booklet) or _further_data_pages(booklet) for booklet in case.booklets):
         return "some pages may belong to someone else"
+    if _also_in_another_passport(case):
+        return "a page may belong to another passport"
     if any(booklet.cut_short for booklet in case.booklets):
         return "the pages after an unreadable MRZ went to another case, and may be this passport's"
     if any(map(_is_lost_page, case.pages.values())):
@@ -53,6 +64,10 @@ def ownership_doubt(case: Case) -> str | None:
     if any(map(_has_unexplained_portrait, case.booklets)):
         return "a page with a portrait but no MRZ may be a visa or another person's data page"
     return None
+
+
+def _also_in_another_passport(case: Case) -> list[Twin]:
+    return [twin for twin in case.comparisons.twins if not twin.agreement.apart]
 
 
 def _stray_stamps(case: Case, booklet: Booklet) -> list[Region]:

@@ -5,11 +5,11 @@ leave two, and only those are compared on their pages.
 """
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Integer, bindparam, cast, delete, func, insert, select, true
+from sqlalchemy import ColumnElement, Integer, Text, bindparam, cast, delete, func, insert, select
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session, aliased
 
@@ -25,11 +25,17 @@ from .tables import Clone, Document, Fingerprint
 
 _COLUMNS = [column for column in Fingerprint.__table__.c if column.name != "keys"]
 
-# These run for every stamp, and building one costs more than running it.
-_KEY = func.unnest(cast(bindparam("wanted"), ARRAY(Integer))).table_valued("key").render_derived()
-_HOLDERS = select(Fingerprint.id).where(Fingerprint.keys.contains(func.array_fill(_KEY.c.key, [1]))).lateral()
-_KEYS_AND_HOLDERS = select(_KEY.c.key, _HOLDERS.c.id).join_from(_KEY, _HOLDERS, true())
-_ADD = insert(Fingerprint).returning(Fingerprint.id)
+_STAMPS_A_TRIP = 50
+
+# These run for every case, and building one costs more than running it.
+_KEY = func.unnest(cast(bindparam("wanted", type_=Text), ARRAY(Integer))).table_valued("key").render_derived()
+_HOLDERS = select(Fingerprint.id).where(Fingerprint.keys.contains(func.array_fill(_KEY.c.key, [1])))
+_KEYS_AND_HOLDERS = select(_KEY.c.key, func.array(_HOLDERS.correlate(_KEY).scalar_subquery()))
+_ADD = (
+    insert(Fingerprint)
+    .values(keys=cast(bindparam("kept", type_=Text), ARRAY(Integer)))
+    .returning(Fingerprint.id, sort_by_parameter_order=True)
+)
 
 
 class Indexed(NamedTuple):
@@ -64,25 +70,36 @@ def index_stamps(session: Session, scans: Scans, case_id: int, booklets: Sequenc
     own = [Indexed(row_id, case_id, *stamps[identity]) for identity, row_id in rows.items()]
     if new := [stamps[identity] for identity in stamps if identity not in rows]:
         pages, namesakes = {page for page, _ in stamps.values()}, _same_passports(session, case_id)
-        for page, stamp in new:
-            keys, found = look_up(session, keys_of(stamp.fingerprint or b"", stamp.date))
+        for indexed, found in _added(session, case_id, new):
             # A page that two cases share, or a passport that came twice, is compared within each case.
             others = [each for each in found if each.page_id not in pages and each.case_id not in namesakes]
-            row_id = session.connection().execute(_ADD, _to_row(case_id, page, stamp, keys)).scalar_one()
-            indexed = Indexed(row_id, case_id, page, stamp)
             for candidates in (own, others):
-                for place in suspects(stamp, [each.stamp for each in candidates]):
+                for place in suspects(indexed.stamp, [each.stamp for each in candidates]):
                     _compare(session, scans, indexed, candidates[place])
             own.append(indexed)
     return own
 
 
-def look_up(session: Session, keys: Collection[int]) -> tuple[list[int], list[Indexed]]:
-    """The keys that have room for another stamp, and the stamps that have most of them all."""
-    pairs = session.connection().execute(_KEYS_AND_HOLDERS, {"wanted": list(keys)}).all()
-    crowds, best = Counter(key for key, _ in pairs), likeliest(pairs)
-    found = load_indexed(session, Fingerprint.id.in_(best)) if best else []
-    return [each for each in keys if crowds[each] < MOST_HOLDERS], found
+def _added(session: Session, case_id: int, new: Sequence[tuple[int, Stamp]]) -> Iterator[tuple[Indexed, list[Indexed]]]:
+    """Store the stamps. Each comes with those of the archive that have most of its keys."""
+    connection = session.connection()
+    for start in range(0, len(new), _STAMPS_A_TRIP):
+        some = new[start : start + _STAMPS_A_TRIP]
+        keys = [keys_of(stamp.fingerprint or b"", stamp.date) for _, stamp in some]
+        holders = dict(connection.execute(_KEYS_AND_HOLDERS, {"wanted": _array(set[int]().union(*keys))}).all())
+        best = [likeliest([(key, holder) for key in its for holder in holders[key]]) for its in keys]
+        found = {each.id: each for each in load_indexed(session, Fingerprint.id.in_(set[int]().union(*best)))}
+        crowds, rows = Counter({key: len(ids) for key, ids in holders.items()}), []
+        for (page, stamp), its in zip(some, keys, strict=True):
+            crowds.update(kept := [key for key in its if crowds[key] < MOST_HOLDERS])
+            rows.append(_to_row(case_id, page, stamp, kept))
+        for row_id, placed, ids in zip(connection.scalars(_ADD, rows).all(), some, best, strict=True):
+            yield Indexed(row_id, case_id, *placed), [found[each] for each in ids if each in found]
+
+
+def _array(numbers: Iterable[int]) -> str:
+    """The driver would send an expression for each, which Postgres parses slowly."""
+    return f"{{{','.join(map(str, numbers))}}}"
 
 
 def load_indexed(session: Session, condition: ColumnElement[bool]) -> list[Indexed]:
@@ -112,11 +129,10 @@ def load_twins(session: Session, case_id: int) -> list[Twin]:
 
 def _compare(session: Session, scans: Scans, one: Indexed, other: Indexed) -> None:
     page, other_page = scans.image(one.page_id), scans.image(other.page_id)
-    if (
-        page is None
-        or other_page is None
-        or not (agreement := clone_evidence(page, one.stamp, other_page, other.stamp))
-    ):
+    if page is None or other_page is None:
+        return
+    agreement = clone_evidence(page, one.stamp, other_page, other.stamp)
+    if not (agreement and (agreement.apart or _in_two_passports(session, one, other))):
         return
     # Its case may be being erased, and whoever has the turn must not wait for that.
     still_there = select(Fingerprint.id).where(Fingerprint.id == other.id)
@@ -124,6 +140,12 @@ def _compare(session: Session, scans: Scans, one: Indexed, other: Indexed) -> No
         pairs, value = ((one.id, other.id), (other.id, one.id)), msgspec.to_builtins(agreement)
         rows = [{"fingerprint_id": first, "other_id": second, "agreement": value} for first, second in pairs]
         session.connection().execute(insert(Clone), rows)
+
+
+def _in_two_passports(session: Session, one: Indexed, other: Indexed) -> bool:
+    """Then even one page that was scanned twice needs a look. Cases with the same document never get here."""
+    known = Document.case_id.in_([one.case_id, other.case_id]), Document.document_key.is_not(None)
+    return session.scalar(select(func.count(Document.case_id.distinct())).where(*known)) == 2
 
 
 def _same_passports(session: Session, case_id: int) -> set[int]:
@@ -138,4 +160,4 @@ def _identity(page: int, stamp: Stamp) -> tuple[object, ...]:
 
 def _to_row(case_id: int, page_id: int, stamp: Stamp, keys: list[int]) -> Mapping[str, Any]:
     read = {name: getattr(stamp, name) for name in ("box", "frame", "country", "direction", "date")}
-    return {"case_id": case_id, "page_id": page_id, "spots": stamp.fingerprint, "keys": keys, **read}
+    return {"case_id": case_id, "page_id": page_id, "spots": stamp.fingerprint, "kept": _array(keys), **read}

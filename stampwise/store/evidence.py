@@ -53,7 +53,8 @@ class Exhibit:
 
     @cached_property
     def twins(self) -> list[Twin]:
-        return [twin for twin in load_twins(self.session, self.case_id) if twin.region == self.region]
+        twins = load_twins(self.session, self.case_id)
+        return [twin for twin in twins if twin.region == self.region and twin.agreement.apart]
 
     @cached_property
     def check(self) -> Check | None:
