@@ -28,9 +28,10 @@ def _are_clones(one: Sample, other: Sample) -> bool:
 
 
 class Index:
-    """The store's search, in memory."""
+    """The store's search, in memory. Within `one_case`, every stamp is a candidate."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, one_case: bool = False) -> None:
+        self._one_case = one_case
         self._stamps: list[Sample] = []
         self._holders: dict[int, list[int]] = defaultdict(list)
         self.pages_compared = 0
@@ -39,7 +40,8 @@ class Index:
         if not (fingerprint := fingerprint_of(sample.page, sample.stamp)):
             return False
         keys = keys_of(fingerprint, sample.stamp.date)
-        found = [self._stamps[place] for place in likeliest([(key, at) for key in keys for at in self._holders[key]])]
+        indexed = likeliest([(key, at) for key in keys for at in self._holders[key]])
+        found = self._stamps if self._one_case else [self._stamps[place] for place in indexed]
         sample = replace(sample, stamp=replace(sample.stamp, fingerprint=fingerprint))
         others = [found[place] for place in suspects(sample.stamp, [each.stamp for each in found])]
         self.pages_compared += len(others)

@@ -45,10 +45,12 @@ def _measure(name: str) -> Counter[str]:
     chance.seed(name)
     booklet, crossings = Booklet(any_holder(), care=chance.uniform(0, 1)), [_crossing() for _ in range(_STAMPS)]
     spreads = [crossings[start : start + STAMPS_A_SPREAD] for start in range(0, _STAMPS, STAMPS_A_SPREAD)]
-    index = Index()
+    index = Index(one_case=True)
     counts = Counter(verdict for spread in spreads for verdict in _verdicts(booklet.spread(4, spread), index))
     forged = booklet.spread(4, [replace(_crossing(), reprinted=True), *spreads[0][1:]])
     caught = "copy" in _verdicts(forged, Index())
+    if counts["copy"] or counts["clone"]:
+        click.echo(f"{name}: {dict(counts)}", err=True)
     outcomes = {"accused": counts["copy"] + counts["clone"], "remarked": counts["photocopied"], "caught": caught}
     return counts + Counter(stamps=counts.total(), **{name: int(bool(value)) for name, value in outcomes.items()})
 

@@ -17,6 +17,7 @@ from ..geometry import Box, Image
 from ..networks import Floats
 from ..networks.vocabulary import TEXTURE_SIDE
 from ..stamps.ink import chroma, find_ink
+from .alignment import blurred
 from .patches import inkiest_patches
 from .register import register
 
@@ -45,17 +46,13 @@ class Measures(NamedTuple):
     optical_fringes: float
 
 
-def _smooth(plane: Floats, sigma: float) -> Floats:
-    return np.asarray(cv2.GaussianBlur(plane, (0, 0), sigma))
-
-
 def _gradient(plane: Floats) -> Floats:
     return np.asarray(cv2.magnitude(cv2.Sobel(plane, -1, 1, 0), cv2.Sobel(plane, -1, 0, 1)))
 
 
 def _hue_spread(axes: tuple[Floats, Floats], ink: _Mask) -> float:
     """A printer mixes a colour from dots of others. Measured locally, since a stamp may have two inks."""
-    colour, nearby = (first[ink] + 1j * second[ink] for first, second in (axes, [_smooth(axis, 2.5) for axis in axes]))
+    colour, nearby = (first[ink] + 1j * second[ink] for first, second in (axes, [blurred(axis, 2.5) for axis in axes]))
     return math.sqrt(np.average(np.angle(colour * nearby.conj()) ** 2, weights=np.abs(nearby) + _TINY))
 
 
@@ -69,7 +66,7 @@ def _roughness(ink: _Mask) -> float:
 
 def _screen(grey: Floats, ink: _Mask) -> float:
     """The highest peak in the spectrum of the ink's texture."""
-    textures = ((grey - _smooth(grey, 1.5)) * _smooth(ink.astype(np.float32), 1)).reshape(-1, *_WINDOW.shape)
+    textures = ((grey - blurred(grey, 1.5)) * blurred(ink.astype(np.float32), 1)).reshape(-1, *_WINDOW.shape)
     # The mean of logarithms favours a peak that is in every patch, as a screen is and lettering is not.
     spectrum = np.log(np.abs(np.fft.rfft2(textures * _WINDOW)) + 100 * _TINY).mean(0)
     return float((spectrum - cv2.blur(spectrum, (7, 7)))[_FINE].max() * len(textures) ** 0.3)
@@ -93,7 +90,7 @@ def measure(image: Image, box: Box, other_stamps: Iterable[Box] = ()) -> Measure
     stamp, paper = networks.run("texture", patches)[0].T
     proportions = (
         _hue_spread(axes, ink),
-        np.abs(grey - _smooth(grey, 1))[ink].mean() / depth,
+        np.abs(grey - blurred(grey, 1))[ink].mean() / depth,
         _gradient(grey)[ink].mean() / depth,
         _roughness(found.mask),
         _screen(grey, ink),

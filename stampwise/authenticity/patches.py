@@ -11,7 +11,7 @@ from ..networks import Floats
 from ..networks.vocabulary import TEXTURE_SIDE
 from ..stamps.ink import find_ink
 
-MOST_PATCHES = 8
+_MOST_PATCHES = 8
 
 _STEP = 4
 """Ink is looked for on a copy that is this many times smaller."""
@@ -37,7 +37,7 @@ def _worth(image: Image, box: Box, others: Iterable[Box]) -> Floats:
     return np.asarray(np.minimum(share, 2 * _SOLID - share))
 
 
-def inkiest_patches(image: Image, box: Box, others: Iterable[Box] = (), most: int = MOST_PATCHES) -> list[Box]:
+def inkiest_patches(image: Image, box: Box, others: Iterable[Box] = (), most: int = _MOST_PATCHES) -> list[Box]:
     """They hardly overlap."""
     if min(box.width, box.height) < TEXTURE_SIDE:
         return []
@@ -53,7 +53,7 @@ def inkiest_patches(image: Image, box: Box, others: Iterable[Box] = (), most: in
 
 def patches_around(image: Image, box: Box) -> list[Box]:
     """Of whatever is printed or stamped beside it, three from each side."""
-    reach = _AROUND * max(box.width, box.height)
+    reach = _AROUND * box.length
     near = Box.around([(box.left - reach, box.top - reach), (box.right + reach, box.bottom + reach)], image)
     sides = (
         near._replace(bottom=box.top),

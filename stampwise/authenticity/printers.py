@@ -9,6 +9,7 @@ from numpy.random import Generator
 from ..geometry import Image
 from ..networks import Floats
 from ..stamps.ink import paper_of
+from .alignment import blurred
 
 FINENESS = 3
 """Dots are modelled this many times finer than the scan's pixels."""
@@ -20,13 +21,9 @@ _SCREEN_ANGLES = np.radians([15, 75, 0, 45])
 _INKJET_SHARE = 0.3
 
 
-def _blurred(plane: Floats, sigma: float) -> Floats:
-    return np.asarray(cv2.GaussianBlur(plane, (0, 0), sigma))
-
-
 def _separations(dyed: Image, toners: Floats, dpi: float, rng: Generator) -> list[Floats]:
     """How much of each toner a copier would lay down."""
-    wanted = _blurred(dyed.astype(np.float32) / 255, rng.uniform(0.3, 2.2) * dpi / 900)
+    wanted = blurred(dyed.astype(np.float32) / 255, rng.uniform(0.3, 2.2) * dpi / 900)
     # It drops the faintest ink along with the paper's tone, and deepens the rest.
     wanted = ((wanted - rng.uniform(0, 0.06)) * rng.uniform(0.95, 1.3)).clip(0, 0.98)
     grey = np.minimum.reduce(cv2.split(wanted))
@@ -48,8 +45,8 @@ def _screen(shape: tuple[int, ...], period: float, angle: float, dottedness: flo
 
 def _droplets(shape: tuple[int, ...], size: float, rng: Generator) -> Floats:
     """The same for an inkjet, which scatters its drops evenly."""
-    noise = _blurred(rng.standard_normal(shape, np.float32), size)
-    noise -= rng.uniform(0.3, 1) * _blurred(noise, 2 * size)
+    noise = blurred(rng.standard_normal(shape, np.float32), size)
+    noise -= rng.uniform(0.3, 1) * blurred(noise, 2 * size)
     return np.asarray(0.5 + 0.5 * np.tanh(0.85 * noise / noise.std()))
 
 
@@ -72,7 +69,7 @@ def reprint(dyed: Image, dpi: float, rng: Generator) -> Image:
         shift = np.column_stack([np.eye(2), rng.normal(0, slip, 2)])
         dots = cv2.warpAffine(dots, shift, shape[::-1], borderMode=cv2.BORDER_REPLICATE)
         light *= 1 - cv2.merge([dots * part for part in toner])
-    return np.asarray(cv2.convertScaleAbs(1 - _blurred(light, rng.uniform(0.3, 0.9) * dpi / 900), alpha=255))
+    return np.asarray(cv2.convertScaleAbs(1 - blurred(light, rng.uniform(0.3, 0.9) * dpi / 900), alpha=255))
 
 
 def scan(image: Image, rng: Generator, softest: float = 0.6, fineness: float = FINENESS) -> Image:

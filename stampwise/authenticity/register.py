@@ -88,7 +88,7 @@ def register(image: Image, box: Box, patches: Sequence[Box], density: Floats) ->
     densities = density_of(np.vstack([image[patch.window] for patch in beside]))
     around = [_Edges.of(each) for each in np.split(densities, len(beside))]
     offsets = np.array([patch.centre for patch in beside]) - np.mean([patch.centre for patch in patches], 0)
-    optical = _optical_shifts(around, offsets / max(box.width, box.height), own)
+    optical = _optical_shifts(around, offsets / box.length, own)
     parting = median(stamp.visible(edges.shifts()) for edges in around)
     unshared = min(stamp.visible(own), stamp.visible(own - optical) - _DOUBT * parting)
     return Register(float(np.clip(unshared, _NEGLIGIBLE, _PLAIN) - _NEGLIGIBLE), parting)

@@ -24,7 +24,7 @@ _MOST_OPTICAL_FRINGES = 0.12
 
 def apparent_dpi(stamps: Sequence[Stamp]) -> float:
     """From a page's stamps, since the resolution that a file states is often wrong."""
-    return median(max(stamp.box.width, stamp.box.height) for stamp in stamps) / _STAMP_INCHES
+    return median(stamp.box.length for stamp in stamps) / _STAMP_INCHES
 
 
 def _blockiness(crop: Image) -> float:
