@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from archive import Archive
-from forgeries import Passports, die, impression, scan, scanned_again
+from forgeries import HEIGHT, WIDTH, Passports, die, impression, scan, scanned_again
 from sqlalchemy import func, select
 
 from stampwise.authenticity.clones import clone_evidence
@@ -61,6 +61,13 @@ def test_a_page_scanned_twice_has_no_clones_even_if_it_gained_a_stamp():
     first = scan(1, impression(1))
     assert evidence(first, scanned_again(first)) is None
     assert evidence(first, scanned_again(scan(1, impression(1), impression(2)))) is None
+
+
+def test_a_pale_stamp_does_not_share_the_flaws_of_a_neighbour_that_reaches_into_it():
+    page = scan(1, impression(1))
+    frame = page.stamps[0].frame._replace(x=400 + 0.6 * WIDTH, y=320 + 0.3 * HEIGHT)
+    neighbour = Stamp(Box.around(frame.corners, page.image), frame=frame)
+    assert clone_evidence(page.image, page.stamps[0], page.image, neighbour) is None
 
 
 def test_a_clone_stands_out_from_a_crowd_of_its_die():

@@ -26,6 +26,7 @@ _FEWEST_CELLS = 3
 _LEAST_SHARED_FLAWS = 0.45
 """In two cells of three. True impressions correlate in their lettering, but not along their plain lines."""
 _SOLID = 0.33
+_MOST_OFFSET = 0.3  # of a view's width or height
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Overlay:
     @classmethod
     def of(cls, first: View, second: View) -> Self | None:
         one, other = ink_of(first.image), ink_of(second.image)
-        if (matrix := align(one, other)) is None:
+        if (matrix := align(one, other)) is None or not _middles_meet(matrix, one, other):
             return None
         # Once more by the strokes that both have, since each page's own print pulls them a little askew.
         shared = np.minimum(one, warped(other, matrix, one.shape)) > _SOLID
@@ -79,6 +80,12 @@ def clone_evidence(page: Image, stamp: Stamp, other_page: Image, other: Stamp) -
         return None
     across = second.to_page @ overlay.matrix @ np.linalg.inv(first.to_page)
     return replace(agreement, apart=lie_apart(first_page, first.frame, second_page, across))
+
+
+def _middles_meet(matrix: Floats, one: Floats, other: Floats) -> bool:
+    """Neighbours on a page show each other's corners, and those fit perfectly."""
+    middle = cv2.perspectiveTransform(np.array([[one.shape[::-1]]]) / 2, matrix)[0, 0]
+    return bool((abs(middle / other.shape[::-1] - 0.5) < _MOST_OFFSET).all())
 
 
 def _fineness(side: tuple[View, Image]) -> float:
