@@ -65,7 +65,7 @@ def test_a_page_scanned_twice_has_no_clones_even_if_it_gained_a_stamp():
 
 def test_a_pale_stamp_does_not_share_the_flaws_of_a_neighbour_that_reaches_into_it():
     page = scan(1, impression(1))
-    frame = page.stamps[0].frame._replace(x=400 + 0.6 * WIDTH, y=320 + 0.3 * HEIGHT)
+    frame = page.stamps[0].frame._replace(x=400 + 0.45 * WIDTH, y=320 + 0.45 * HEIGHT)
     neighbour = Stamp(Box.around(frame.corners, page.image), frame=frame)
     assert clone_evidence(page.image, page.stamps[0], page.image, neighbour) is None
 
@@ -130,6 +130,14 @@ def test_one_page_in_two_passports_is_a_gap_in_both(passports):
     assert counts(passports) == [0, 0]
     gaps = [gap for (gap,) in passports.findings("ownership-unsure")]
     assert [[other["case"] for other in gap["counterparts"]] for gap in gaps] == [[2], [1]]
+
+
+def test_print_that_two_passports_share_is_no_gap_even_if_it_passes_for_a_stamp(passports):
+    page = scan(1, impression(1))
+    page = replace(page, stamps=(replace(page.stamps[0], date=None),))
+    passports.send("anna", "ANNA", page)
+    passports.send("bert", "BERT", scanned_again(page))
+    assert passports.findings("ownership-unsure") == [[], []]
 
 
 def test_a_common_key_is_given_to_no_more_stamps(passports, store, monkeypatch):

@@ -144,6 +144,8 @@ def _compare(session: Session, scans: Scans, one: Indexed, other: Indexed) -> No
 
 def _in_two_passports(session: Session, one: Indexed, other: Indexed) -> bool:
     """Then even one page that was scanned twice needs a look. Cases with the same document never get here."""
+    if not (one.stamp.date and other.stamp.date):  # it may be an emblem, printed in every passport of a series
+        return False
     known = Document.case_id.in_([one.case_id, other.case_id]), Document.document_key.is_not(None)
     return session.scalar(select(func.count(Document.case_id.distinct())).where(*known)) == 2
 
