@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import pytest
-from archive import Archive
+from archive import BOX, Archive, zone_of
 from forgeries import HEIGHT, WIDTH, Passports, die, impression, scan, scanned_again
 from sqlalchemy import func, select
 
 from stampwise.authenticity.clones import clone_evidence
 from stampwise.authenticity.fingerprints import fingerprint_of, suspects
-from stampwise.corrections import Dismissal
+from stampwise.corrections import Dismissal, TypedZone
 from stampwise.geometry import Box
 from stampwise.readings import Stamp
 from stampwise.store import clones, tables, users
@@ -123,13 +123,26 @@ def test_a_passport_that_comes_again_is_not_flagged(passports):
     assert passports.findings("ownership-unsure") == [[], []]
 
 
-def test_one_page_in_two_passports_is_a_gap_in_both(passports):
+@pytest.mark.parametrize("again", [scanned_again, lambda page: page])
+def test_one_page_in_two_passports_is_a_gap_in_both(passports, again):
     page = scan(1, impression(1), impression(2))
     passports.send("anna", "ANNA", page)
-    passports.send("bert", "BERT", scanned_again(page))
+    passports.send("bert", "BERT", again(page))
     assert counts(passports) == [0, 0]
     gaps = [gap for (gap,) in passports.findings("ownership-unsure")]
     assert [[other["case"] for other in gap["counterparts"]] for gap in gaps] == [[2], [1]]
+
+
+def test_that_gap_comes_and_goes_as_the_zones_are_corrected(passports, archive, store):
+    page = scan(1, impression(1))
+    passports.send("smudged", "smudge", page)
+    passports.send("bert", "BERT", scanned_again(page))
+    user = users.create_administrator(store, users.issue_setup_token(store), "Ada", "correct horse battery")
+    for holder, gaps in (("ANNA", [1, 1]), ("BERT", [0, 0])):
+        typed = TypedZone(page=1, box=BOX, lines=tuple(zone_of(holder).lines))
+        correct(store, 1, typed, version=archive.cases(case_id=1)[0]["version"], user_id=user.id)
+        archive.settle()
+        assert [len(found) for found in passports.findings("ownership-unsure")] == gaps
 
 
 def test_print_that_two_passports_share_is_no_gap_even_if_it_passes_for_a_stamp(passports):

@@ -9,10 +9,11 @@ from forgeries import Passports, impression, scan
 from sqlalchemy import text, update
 from sqlalchemy.exc import DBAPIError
 
-from stampwise.store import assessment
+from stampwise.store import assessment, users
 from stampwise.store.blobs import FolderBlobs
 from stampwise.store.erasure import erase_case
 from stampwise.store.links import TOLD
+from stampwise.store.moving import move_pages
 from stampwise.store.tables import Case, Page, Reading, Stage
 
 
@@ -64,6 +65,15 @@ def test_a_suspects_broken_scan_is_a_gap_until_it_is_mended(store, archive, pass
     blob.write_bytes(content)
     assess(store, 2)
     assert [codes(case) for case in archive.cases()] == [{"cloned-stamp"}] * 2
+
+
+def test_the_gap_follows_the_broken_page_to_another_case(store, archive, passports, blob):
+    blob.unlink()
+    send_clone(passports)
+    user = users.create_administrator(store, users.issue_setup_token(store), "Ada", "correct horse battery")
+    move_pages(store, 1, [2], None, version=archive.cases(case_id=1)[0]["version"], user_id=user.id)
+    archive.settle()
+    assert [other["case"] for other in passports.findings("needs-reading")[1][0]["counterparts"]] == [3]
 
 
 def test_erasing_the_broken_case_closes_the_gap(store, archive, passports, blob):

@@ -15,7 +15,7 @@ from . import tables
 from .cases import StoredBooklet, load_booklets
 from .clones import index_stamps, load_twins
 from .comparisons import compare
-from .counterparts import ScansOfCase, forget_unfinished_searches, is_machine_fault
+from .counterparts import ScansOfCase, is_machine_fault
 from .database import Store
 from .history import crossings_in, exemptions_in, load_corrections, load_decisions, standing_decision
 from .impressions import apply_designs
@@ -132,7 +132,7 @@ def _give_up(session: Session, case: tables.Case) -> None:
 
 def _with_stamps(comparisons: Comparisons, session: Session, case_id: int, booklets: list[Booklet]) -> Comparisons:
     scans = ScansOfCase(session, case_id, {page for booklet in booklets for page in booklet.pages})
-    forget_unfinished_searches(session, case_id)
+    scans.retry_lost()
     if not (stamps := index_stamps(session, scans, case_id, booklets)):
         return comparisons
     check_stamps(session, scans, stamps, booklets)

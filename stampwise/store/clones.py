@@ -71,8 +71,9 @@ def index_stamps(session: Session, scans: Scans, case_id: int, booklets: Sequenc
     if new := [stamps[identity] for identity in stamps if identity not in rows]:
         pages, namesakes = {page for page, _ in stamps.values()}, _same_passports(session, case_id)
         for indexed, found in _added(session, case_id, new):
-            # A page that two cases share, or a passport that came twice, is compared within each case.
-            others = [each for each in found if each.page_id not in pages and each.case_id not in namesakes]
+            # A passport that came twice, and the other stamps of a shared page, are compared within each case.
+            strangers = (each for each in found if each.case_id not in namesakes)
+            others = [each for each in strangers if each.page_id not in pages or each.region == indexed.region]
             for candidates in (own, others):
                 for place in suspects(indexed.stamp, [each.stamp for each in candidates]):
                     _compare(session, scans, indexed, candidates[place])
@@ -112,11 +113,12 @@ def load_indexed(session: Session, condition: ColumnElement[bool]) -> list[Index
 
 
 def load_twins(session: Session, case_id: int) -> list[Twin]:
+    """Those that may be one stamp count only in two passports. That is asked each time, since MRZs get corrected."""
     own, other = Fingerprint, aliased(Fingerprint)
     query = select(own.page_id, own.box, other.page_id, other.box, other.case_id, Clone.agreement)
     query = query.join(Clone, Clone.fingerprint_id == own.id).join(other, other.id == Clone.other_id)
     rows = session.execute(query.where(own.case_id == case_id).order_by(own.page_id, own.id, other.id))
-    return [
+    twins = [
         Twin(
             Region(page, Box(*box)),
             Region(other_page, Box(*other_box)),
@@ -125,6 +127,9 @@ def load_twins(session: Session, case_id: int) -> list[Twin]:
         )
         for page, box, other_page, other_box, other_case, agreement in rows
     ]
+    unsure = {twin.case for twin in twins if twin.case and not twin.agreement.apart}
+    strangers = {each for each in unsure if _hold_different_documents(session, case_id, each)}
+    return [twin for twin in twins if twin.agreement.apart or twin.case in strangers]
 
 
 def _compare(session: Session, scans: Scans, one: Indexed, other: Indexed) -> None:
@@ -132,7 +137,9 @@ def _compare(session: Session, scans: Scans, one: Indexed, other: Indexed) -> No
     if page is None or other_page is None:
         return
     agreement = clone_evidence(page, one.stamp, other_page, other.stamp)
-    if not (agreement and (agreement.apart or _in_two_passports(session, one, other))):
+    # Without a date it may be an emblem, printed in the same place in every passport of a series.
+    may_be_misfiled = one.case_id != other.case_id and one.stamp.date and other.stamp.date
+    if not (agreement and (agreement.apart or may_be_misfiled)):
         return
     # Its case may be being erased, and whoever has the turn must not wait for that.
     still_there = select(Fingerprint.id).where(Fingerprint.id == other.id)
@@ -142,12 +149,10 @@ def _compare(session: Session, scans: Scans, one: Indexed, other: Indexed) -> No
         session.connection().execute(insert(Clone), rows)
 
 
-def _in_two_passports(session: Session, one: Indexed, other: Indexed) -> bool:
-    """Then even one page that was scanned twice needs a look. Cases with the same document never get here."""
-    if not (one.stamp.date and other.stamp.date):  # it may be an emblem, printed in every passport of a series
-        return False
-    known = Document.case_id.in_([one.case_id, other.case_id]), Document.document_key.is_not(None)
-    return session.scalar(select(func.count(Document.case_id.distinct())).where(*known)) == 2
+def _hold_different_documents(session: Session, case_id: int, other_case: int) -> bool:
+    keys = select(Document.document_key).where(Document.document_key.is_not(None))
+    own, others = (set(session.scalars(keys.where(Document.case_id == each))) for each in (case_id, other_case))
+    return bool(own and others) and own.isdisjoint(others)
 
 
 def _same_passports(session: Session, case_id: int) -> set[int]:

@@ -15,7 +15,7 @@ from ..logs import without_message
 from ..report import Region
 from .database import is_outage
 from .scans import Scans
-from .tables import Clone, Document, Finding, Fingerprint, Page
+from .tables import Booklet, BookletPage, Clone, Document, Finding, Fingerprint, Page
 
 logger = logging.getLogger(__name__)
 
@@ -28,10 +28,21 @@ class ScansOfCase(Scans):
         self._case_id, self._own_pages = case_id, own_pages
         self._lost: set[int] = set()
 
+    def retry_lost(self) -> None:
+        """A stamp is looked up only while it has no row, so the rows go once a lost scan is back. Known clones stay."""
+        is_gap = (Finding.case_id == self._case_id) & (Finding.code == "needs-reading")
+        gaps = self._session.scalars(select(Finding.value).where(is_gap))
+        pages = [other["region"]["page"] for gap in gaps for other in gap["counterparts"]]
+        if [page for page in pages if self.image(page) is not None]:
+            has_clone = exists().where(Clone.fingerprint_id == Fingerprint.id)
+            unfinished = delete(Fingerprint).where(Fingerprint.case_id == self._case_id, ~has_clone)
+            self._session.connection().execute(unfinished)
+
     def lost_counterparts(self) -> list[Counterpart]:
         if not self._lost:
             return []
-        query = select(Fingerprint.case_id, Fingerprint.page_id).where(Fingerprint.page_id.in_(self._lost)).distinct()
+        query = select(Booklet.case_id, BookletPage.page_id).join(Booklet, Booklet.id == BookletPage.booklet_id)
+        query = query.where(BookletPage.page_id.in_(self._lost)).distinct()
         return [Counterpart(case_id, Region(page)) for case_id, page in sorted(self._session.execute(query))]
 
     def _decode(self, page_id: int) -> Image | None:
@@ -54,14 +65,6 @@ def is_machine_fault(session: Session, error: Exception, healthy_case: int) -> b
         lost_or_full = isinstance(error, ConnectionError | TimeoutError) or error.errno in (errno.ENOSPC, errno.EDQUOT)
         return lost_or_full or not _has_readable_scan(session, healthy_case)
     return isinstance(error, MemoryError | ImportError) or is_outage(error)
-
-
-def forget_unfinished_searches(session: Session, case_id: int) -> None:
-    """A stamp is looked up only while it has no row, so the rows go if a scan was lost. Clones that were found stay."""
-    gaps = session.scalars(select(Finding.value).where(Finding.case_id == case_id, Finding.code == "needs-reading"))
-    if any(gap["counterparts"] for gap in gaps):
-        has_clone = exists().where(Clone.fingerprint_id == Fingerprint.id)
-        session.connection().execute(delete(Fingerprint).where(Fingerprint.case_id == case_id, ~has_clone))
 
 
 def _has_readable_scan(session: Session, case_id: int) -> bool:
