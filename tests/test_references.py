@@ -61,6 +61,11 @@ def test_it_takes_more_likeness_to_accuse_than_to_clear():
     assert [each.verdict for each in doubtful] == ["matches", "unclear", "unclear"]
 
 
+def test_a_stamp_just_past_the_tolerance_is_neither_cleared_nor_accused():
+    verdicts = [Comparison(0.9, displacement).verdict for displacement in (0.0055, 0.0065, 0.0075)]
+    assert verdicts == ["matches", "unclear", "differs"]
+
+
 def test_a_large_reference_is_surer_of_a_stamp_that_strays_far():
     straying = [Comparison(0.4, displacement=0.012, patches=patches) for patches in (50, 120)]
     assert [each.verdict for each in straying] == ["unclear", "differs"]

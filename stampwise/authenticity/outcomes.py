@@ -14,8 +14,10 @@ SHAPE_TOLERANCE = 0.006
 """How far a stamp's parts may lie from their places on average, as a share of its length."""
 LIKENESS_TO_MATCH, LIKENESS_TO_DIFFER = 0.35, 0.5
 """Below them, a stamp may be of another design, or too poor an impression. It takes more to accuse than to clear."""
+_ASTRAY = 0.007
+"""A worn true impression can lie a little past the tolerance, which neither clears nor accuses it."""
 _FAR_ASTRAY, _MANY_PATCHES = 0.01, 80
-"""It takes no more if the parts lie this far off, and the reference has so many that no other design fits by chance."""
+"""Past both, the likeness that clears also accuses: no other design fits so large a reference by chance."""
 _CLOSE_FIT = 0.0035
 """Only a stamp whose parts lie as near their places is aligned well enough to be accused of its size alone."""
 _MOST_NOISE = 0.03
@@ -79,10 +81,16 @@ class Comparison:
         return abs(self.size or 0) > self.size_tolerance
 
     @property
+    def _likeness_to_differ(self) -> float:
+        if self.displacement < _ASTRAY:
+            return math.inf
+        plain = self.displacement > _FAR_ASTRAY and self.patches >= _MANY_PATCHES
+        return LIKENESS_TO_MATCH if plain else LIKENESS_TO_DIFFER
+
+    @property
     def verdict(self) -> Verdict:
         if self.wrong_shape:
-            plain = self.displacement > _FAR_ASTRAY and self.patches >= _MANY_PATCHES
-            return "differs" if self.likeness >= (LIKENESS_TO_MATCH if plain else LIKENESS_TO_DIFFER) else "unclear"
+            return "differs" if self.likeness >= self._likeness_to_differ else "unclear"
         if self.likeness < LIKENESS_TO_MATCH or (self.wrong_size and self.displacement > _CLOSE_FIT):
             return "unclear"
         return "differs" if self.wrong_size else "matches"
