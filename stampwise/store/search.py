@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from anyascii import anyascii
-from sqlalchemy import ColumnElement, cast, select
+from sqlalchemy import ColumnElement, cast, func, select
 from sqlalchemy.dialects.postgresql import TSQUERY, insert
 from sqlalchemy.orm import Session
 
@@ -51,6 +51,8 @@ def find_cases(session: Session, text: str, limit: int, among: ColumnElement[boo
     conditions = [] if among is None else [among]
     if number and (case := session.scalar(select(Case).where(Case.id == int(number[1]), *conditions))):
         found[case.id] = case
+    # For a common beginning Postgres would read the table, and matching every row's keys is slower than it reckons.
+    session.execute(select(func.set_config("enable_seqscan", "off", True)))
     for query in _queries(_words(text)[:MOST_WORDS]):
         matching = select(SearchKeys.case_id).where(SearchKeys.terms.bool_op("@@")(cast(query, TSQUERY)))
         # Planned apart, since with a limit in sight Postgres would rather read the table than the index.
